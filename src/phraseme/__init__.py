@@ -1,0 +1,40 @@
+"""Find multiword expressions in text, with their gaps, categories and dictionary forms."""
+
+from phraseme.corpus import Mwe, Sentence, Word
+from phraseme.errors import InputError, ModelError, PhrasemeError, UsageError
+from phraseme.extraction import extract, write_lexicon
+from phraseme.formats import read
+from phraseme.formats.validation import validate
+from phraseme.lexicons import Entry
+from phraseme.output import write
+from phraseme.scoring.comparison import compare
+from phraseme.scoring.evaluation import evaluate
+from phraseme.scoring.folders import evaluate_folders
+from phraseme.tagger import Tagger, load
+from phraseme.training import train
+from phraseme.views.report import write_report
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Entry",
+    "InputError",
+    "ModelError",
+    "Mwe",
+    "PhrasemeError",
+    "Sentence",
+    "Tagger",
+    "UsageError",
+    "Word",
+    "compare",
+    "evaluate",
+    "evaluate_folders",
+    "extract",
+    "load",
+    "read",
+    "train",
+    "validate",
+    "write",
+    "write_lexicon",
+    "write_report",
+]

@@ -1,0 +1,58 @@
+"""The command line. Each command parses its options, calls the library and prints."""
+
+import gc
+import os
+import signal
+import sys
+import warnings
+
+import typer
+
+from phraseme import __version__
+from phraseme.cli import (
+    compare,
+    convert,
+    evaluate,
+    extract,
+    models,
+    reproduce,
+    serve,
+    tag,
+    train,
+    validate,
+)
+from phraseme.cli.messages import say
+from phraseme.errors import PhrasemeError, UsageError, describe
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (tag, train, evaluate, compare, extract, convert, validate, models, serve, reproduce):
+    app.command(module.__name__.rpartition(".")[2])(module.command)
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: bool = typer.Option(False, "--version", help="Print the version.")) -> None:
+    """Find multiword expressions in text."""
+    if version:
+        print(f"phraseme {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    # Nothing here multiplies matrices in NumPy, and starting its threads costs time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Sentences hold no cycles, so searching for some after every 700 objects is wasted.
+    gc.set_threshold(200_000)
+    # Unwinding on a kill removes half-written files.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    warnings.showwarning = lambda message, *args, **kwargs: say(f"warning: {message}")
+    try:
+        app(prog_name="phraseme")
+    except (PhrasemeError, OSError) as error:
+        say(f"phraseme: {describe(error)}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,28 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import orjson
+from typer import Argument
+
+from phraseme import models, storage
+from phraseme.cli import options as o
+from phraseme.output import emit
+from phraseme.views.cards import card_text, models_table
+
+
+def command(
+    model: Annotated[
+        str | None, Argument(metavar="[LANG|DIR]", help="Print this model's card.")
+    ] = None,
+    json: o.Json = False,
+) -> None:
+    """List the ready models, or describe one."""
+    folders = models.installed()
+    if model is not None:
+        folders = {model: Path(model) if Path(model, storage.CARD).exists() else models.folder_of(model)}
+    cards = [storage.read_card(folder) for folder in folders.values()]
+    if json:
+        emit([orjson.dumps([*map(asdict, cards)], option=orjson.OPT_INDENT_2).decode(), "\n"], "-")
+    else:
+        emit([models_table(cards).text() if model is None else card_text(cards[0])], "-")

@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from phraseme.cli import options as o
+from phraseme.cli.messages import Meter, say
+from phraseme.languages import UNKNOWN
+from phraseme.systems.settings import SETTINGS
+from phraseme.training import train
+from phraseme.views.tables import percent
+
+
+def _setting(text: str, *names: str) -> Any:
+    return Option(*names, help=text, show_default=False)
+
+
+def command(
+    files: Annotated[
+        list[str],
+        Argument(metavar="[LANG=]FILE...", help="Corpora, or a folder of <LANG>/train.cupt."),
+    ],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the model goes.")],
+    lang: Annotated[str, Option(metavar="L", help="The language of files that name none.")] = UNKNOWN,
+    dev: Annotated[list[str] | None, Option(metavar="[LANG=]FILE", help="Data to score on.")] = None,
+    system: Annotated[str, Option(metavar="NAME", help=", ".join(SETTINGS))] = "fast",
+    seed: o.Seed = 0,
+    lexicon: o.LexiconFile = None,
+    encoding: o.Encoding = "utf-8",
+    learning_rate: Annotated[float | None, _setting("Of the trees, or of Adam.")] = None,
+    trees: Annotated[int | None, _setting("fast: how many.")] = None,
+    epochs: Annotated[int | None, _setting("mumuls, bert.")] = None,
+    batch_size: Annotated[int | None, _setting("mumuls, bert: sentences a step.")] = None,
+    xpos: Annotated[bool | None, _setting("mumuls: read XPOS for UPOS.", "--xpos")] = None,
+    encoder: Annotated[str | None, _setting("bert: a Hugging Face name or a folder.")] = None,
+    inhibition: Annotated[bool | None, _setting("bert: lateral inhibition.", "--inhibition")] = None,
+    steepness: Annotated[float | None, _setting("bert: inhibition's k.")] = None,
+    adversarial: Annotated[bool | None, _setting("bert: language adversary.", "--adversarial")] = None,
+    reversal: Annotated[float | None, _setting("bert: the adversary's lambda.")] = None,
+) -> None:
+    """Train a model on annotated corpora."""
+    given = locals()
+    names = {name for kind in SETTINGS.values() for name in kind.__dataclass_fields__}
+    settings = {name: given[name] for name in sorted(names) if given.get(name) is not None}
+    with Meter() as meter:
+        tagger = train(
+            _by_language(files, lang),
+            out,
+            dev=_by_language(dev or [], lang),
+            system=system,
+            seed=seed,
+            lexicon=lexicon,
+            encoding=encoding,
+            progress=meter,
+            **settings,
+        )
+    for language, scores in tagger.card.scores.items():
+        p, r, f = (percent(scores[name]) for name in ("precision", "recall", "f"))
+        say(f"{language}, by {scores['method']}: P {p}, R {r}, F {f} (MWE-based)")
+    say(f"saved {out}")
+
+
+def _by_language(arguments: list[str], default: str) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for argument in arguments:
+        language, _, path = argument.partition("=")
+        if not path or Path(argument).exists() or "/" in language:
+            language, path = default, argument
+        groups.setdefault(language, []).append(path)
+    return groups

@@ -1,0 +1,1 @@
+"""Training and scoring on the public benchmarks, beside the published figures."""

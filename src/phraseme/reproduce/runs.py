@@ -1,0 +1,131 @@
+"""One training run on benchmark data, kept on disk so that a restart skips it."""
+
+import hashlib
+import string
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from phraseme import files
+from phraseme.corpus import Sentence
+from phraseme.formats import cupt, read
+from phraseme.scoring.evaluation import Evaluation, annotated, evaluate
+from phraseme.systems import Job, Progress, module
+from phraseme.systems.settings import settings_for
+
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+@dataclass(frozen=True, slots=True)
+class Benchmark:
+    """One language's files in one edition."""
+
+    edition: str
+    language: str
+    train: Path
+    dev: Path | None
+    test: Path
+
+    @classmethod
+    def find(cls, data: Path, edition: str, language: str) -> "Benchmark | None":
+        """Look in ``DATA/EDITION/LANG``; a one-language edition has no ``LANG``."""
+        for folder in (data / edition / language.upper(), data / edition):
+            train, dev, test = (
+                files.find(folder, f"{part}.cupt", f"{part}.parsemetsv")
+                for part in ("train", "dev", "test")
+            )
+            if train and test:
+                return cls(edition, language, train, dev, test)
+        return None
+
+    @property
+    def train_and_dev(self) -> list[Path]:
+        return [self.train, self.dev] if self.dev else [self.train]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    evaluation: Evaluation
+    """With train and dev as seen."""
+    unseen_in_train: Evaluation
+    """With train alone as seen."""
+    last_epoch: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    name: str
+    benchmarks: Sequence[Benchmark]
+    system: str = "fast"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    with_dev: bool = True
+    """Whether the dev file joins the training data."""
+    words_only: bool = False
+
+    def training_files(self, benchmark: Benchmark) -> list[Path]:
+        return benchmark.train_and_dev if self.with_dev else [benchmark.train]
+
+    def folder(self, work: Path, seed: int) -> Path:
+        """Named by all that decides the outcome, except the code."""
+        settings = settings_for(self.system, self.settings)
+        digest = hashlib.sha256(repr((settings, self.words_only, seed)).encode())
+        for benchmark in self.benchmarks:
+            for path in (*self.training_files(benchmark), benchmark.test):
+                digest.update(path.read_bytes())
+        return work / f"{self.name}-{digest.hexdigest()[:10]}"
+
+    def execute(self, work: Path, seed: int, progress: Progress) -> None:
+        """Train and tag the test files, unless that has been done."""
+        folder = self.folder(work, seed)
+        if (folder / "done.json").exists():
+            return
+        progress.note(f"running {self.name}")
+        corpora = {
+            b.language: self._view(s for p in self.training_files(b) for s in annotated(p, "train"))
+            for b in self.benchmarks
+        }
+        job = Job(corpora, seed=seed, checkpoint=folder / "checkpoint", progress=progress)
+        system = module(self.system).train(job, settings_for(self.system, self.settings)).system
+        folder.mkdir(parents=True, exist_ok=True)
+        for benchmark in self.benchmarks:
+            gold = list(read(benchmark.test))
+            test = _cased_like(corpora[benchmark.language], self._view(gold))
+            found = system.find(test, benchmark.language, None)
+            tagged = (s.with_mwes(mwes) for s, mwes in zip(gold, found, strict=True))
+            files.write_text(cupt.frame(map(cupt.render, tagged)), folder / f"{benchmark.language}.cupt")
+        log = getattr(system, "metrics", [])
+        files.write_text([orjson.dumps(log).decode()], folder / "done.json")
+        (folder / "checkpoint" / "state.pt").unlink(missing_ok=True)
+
+    def results(self, work: Path, seed: int) -> dict[str, Result]:
+        """By language; empty if the run has not finished."""
+        folder = self.folder(work, seed)
+        if not (folder / "done.json").exists():
+            return {}
+        log = orjson.loads((folder / "done.json").read_bytes())
+        results = {}
+        for b in self.benchmarks:
+            predicted = folder / f"{b.language}.cupt"
+            both = evaluate(b.test, predicted, b.train_and_dev)
+            train = evaluate(b.test, predicted, b.train) if b.dev else both
+            results[b.language] = Result(both, train, log[-1] if log else {})
+        return results
+
+    def _view(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        return [only_words(s, s.forms) if self.words_only else s for s in sentences]
+
+
+def only_words(sentence: Sentence, forms: Iterable[str]) -> Sentence:
+    bare = Sentence.from_words(forms)
+    return replace(sentence, forms=bare.forms, source=bare.source)
+
+
+def _cased_like(train: Sequence[Sentence], test: list[Sentence]) -> list[Sentence]:
+    """Some copies of the 1.0 training files have A to Z in lower case; their test files follow."""
+    written = "".join(form for sentence in train for form in sentence.forms)
+    if written != written.translate(_ASCII_LOWER):
+        return test
+    return [replace(s, forms=[form.translate(_ASCII_LOWER) for form in s.forms]) for s in test]

@@ -1,0 +1,121 @@
+"""A model on disk: ``model.json``, and for each language its splits, headwords and arrays."""
+
+import gzip
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from phraseme import files, systems
+from phraseme.errors import ModelError, PhrasemeError
+from phraseme.headwords import Headwords
+from phraseme.systems.settings import settings_for
+from phraseme.text.words import Splitter
+
+FORMAT_VERSION = 1
+CARD = "model.json"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Card:
+    """What a model says about itself."""
+
+    system: str
+    languages: Sequence[str]
+    categories: Mapping[str, int]
+    """How many MWEs of each category it learnt from."""
+    settings: Mapping[str, Any]
+    seed: int
+    data: Sequence[Mapping[str, Any]]
+    """The training files: name, language and size, and any credit and licence."""
+    scores: Mapping[str, Mapping[str, Any]]
+    """By language: the method, and the MWE-based figures."""
+    licence: str = ""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """The SHA-256 of each of the model's other files, as last saved."""
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    card: Card
+    system: systems.System
+    splitters: Mapping[str, Splitter]
+    headwords: Mapping[str, Headwords]
+
+
+def check_target(folder: Path) -> None:
+    """Refuse a folder that holds anything that saving a model did not put there."""
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        try:
+            own = {CARD, *read_card(folder).files}
+        except ModelError:
+            raise ModelError(f"{folder}: exists and is not a model; it will not be replaced") from None
+        if foreign := sorted(set(_contents(folder)) - own - {".DS_Store"}):
+            raise ModelError(f"{folder}: will not be replaced, as {foreign[0]} in it would be lost")
+
+
+def _contents(folder: Path) -> list[str]:
+    return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if not p.is_dir())
+
+
+def save(model: Model, folder: Path) -> None:
+    check_target(folder)
+    with files.replacing_folder(folder) as draft:
+        model.system.save(draft)
+        for language in model.card.languages:
+            parts = {"splitter": model.splitters[language], "headwords": model.headwords[language]}
+            text = orjson.dumps({name: part.as_json() for name, part in parts.items()}).decode()
+            files.write_text([text], draft / f"{language}.json.gz")
+        digests = {name: files.digest(draft / name) for name in _contents(draft)}
+        card = {"format": "phraseme", "version": FORMAT_VERSION, **asdict(model.card)}
+        text = orjson.dumps(card | {"files": digests}, option=orjson.OPT_INDENT_2).decode()
+        files.write_text([text, "\n"], draft / CARD)
+
+
+def read_card(folder: Path) -> Card:
+    if not (folder / CARD).is_file():
+        raise ModelError(f"{folder}: not a model folder; it has no {CARD}")
+    try:
+        card = orjson.loads((folder / CARD).read_bytes())
+        if card.pop("format") != "phraseme":
+            raise ValueError("another program's model")
+        if (version := card.pop("version")) > FORMAT_VERSION:
+            raise ModelError(
+                f"{folder}: saved by a newer phraseme (format {version}; this one reads up to "
+                f"{FORMAT_VERSION}); upgrade phraseme"
+            )
+        if not card["languages"] or not all(re.fullmatch("[a-z]+", c) for c in card["languages"]):
+            raise ValueError("bad language codes")
+        return Card(**{**card, "files": dict(card["files"])})
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ModelError(f"{folder}: damaged model; {CARD} cannot be read ({error})") from error
+
+
+def load(folder: Path) -> Model:
+    card = read_card(folder)
+    needed = [f"{language}.json.gz" for language in card.languages]
+    # Checked first, since a native library that is handed damaged bytes may crash.
+    for name in {*card.files, *needed, *_contents(folder)} - {CARD}:
+        path = folder / name
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise ModelError(f"{folder}: {name} leads outside the model's folder")
+        if name in card.files and not (path.is_file() and files.digest(path) == card.files[name]):
+            raise ModelError(f"{folder}: damaged model; {name} is missing or has been changed")
+    try:
+        settings = settings_for(card.system, card.settings)
+        system = systems.module(card.system).load(folder, settings, card.languages)
+        parts = [orjson.loads(gzip.decompress((folder / name).read_bytes())) for name in needed]
+        by_language = dict(zip(card.languages, parts, strict=True))
+        return Model(
+            card,
+            system,
+            {language: Splitter(**part["splitter"]) for language, part in by_language.items()},
+            {language: Headwords(**part["headwords"]) for language, part in by_language.items()},
+        )
+    except Exception as error:
+        if type(error) is PhrasemeError:
+            raise
+        raise ModelError(f"{folder}: damaged model; {error}".split("\n")[0]) from error

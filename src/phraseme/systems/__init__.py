@@ -1,0 +1,77 @@
+"""What a system is: settings, a way to train, and a way to find MWEs in a batch of sentences."""
+
+import importlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol, cast
+
+from phraseme.corpus import Mwe, Sentence
+from phraseme.errors import import_extra
+from phraseme.lexicons import Entry
+from phraseme.text.words import Splitter
+
+Corpora = Mapping[str, Sequence[Sentence]]
+"""Sentences by language."""
+
+
+class Progress(Protocol):
+    def advance(self, stage: str, done: int, total: int) -> None: ...
+
+    def note(self, message: str) -> None: ...
+
+
+class Silent:
+    def advance(self, stage: str, done: int, total: int) -> None:
+        pass
+
+    def note(self, message: str) -> None:
+        pass
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What a system trains on."""
+
+    train: Corpora
+    dev: Corpora = field(default_factory=dict)
+    seed: int = 0
+    lexicon: Sequence[Entry] = ()
+    """Listed expressions, as a source of candidates and features."""
+    word_classes: Mapping[str, str] = field(default_factory=dict)
+    """The usual part of speech of lemmas, for words that the corpus does not tag."""
+    splitters: Mapping[str, Splitter] = field(default_factory=dict)
+    """By language, for the lexicon's entries."""
+    checkpoint: Path | None = None
+    """A folder in which a long run keeps its state, to resume from."""
+    progress: Progress = field(default_factory=Silent)
+
+
+class System(Protocol):
+    def find(
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None
+    ) -> list[list[Mwe]]:
+        """The MWEs of each sentence: words, category and score."""
+
+    def save(self, folder: Path) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Trained:
+    system: System
+    scores: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By language, what the system measured on training data that it held out."""
+
+
+class Module(Protocol):
+    """What each system's module offers."""
+
+    train: Callable[[Job, Any], Trained]
+    load: Callable[[Path, Any, Sequence[str]], System]
+    """From a folder, the settings and the languages."""
+
+
+def module(name: str) -> Module:
+    if name == "fast":
+        return cast(Module, importlib.import_module("phraseme.systems.fast"))
+    return cast(Module, import_extra(f"phraseme.systems.neural.{name}", "neural"))

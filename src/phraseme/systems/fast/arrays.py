@@ -1,0 +1,64 @@
+"""Array types, hashing and look-ups. Words and features are 64-bit hashes that wrap on overflow."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+Hashes = NDArray[np.uint64]
+Keys = NDArray[np.uint32]
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+Arrays = Mapping[str, NDArray[Any]]
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def hash_text(text: str) -> int:
+    return xxh3_64_intdigest(text.encode("utf-8", "replace"))
+
+
+def mix(values: NDArray[Any]) -> Hashes:
+    """Scramble, so that a sum of mixed pairs does not forget what was paired with what."""
+    spread = values.astype(np.uint64) * _ODD
+    mixed: Hashes = (spread ^ (spread >> np.uint64(32))) * _ODD
+    return mixed
+
+
+def look_up(table: NDArray[Any], values: NDArray[Any]) -> Ints:
+    """Where each value is in a sorted table, or -1."""
+    if not len(table):
+        return np.full(values.shape, -1)
+    places = np.minimum(table.searchsorted(values), len(table) - 1)
+    return np.where(table[places] == values, places, -1)
+
+
+def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """Every member of each range ``start … start + count``, with the index of its range."""
+    owners = np.arange(len(counts)).repeat(counts)
+    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
+
+
+def sigmoid(logits: NDArray[Any]) -> Floats:
+    chances: Floats = (0.5 + 0.5 * np.tanh(0.5 * logits)).astype(np.float32, copy=False)
+    return chances
+
+
+def pack_text(text: str) -> NDArray[np.uint8]:
+    return np.frombuffer(text.encode(), np.uint8)
+
+
+def unpack_text(array: NDArray[Any]) -> str:
+    return array.tobytes().decode()
+
+
+def nested(prefix: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def section(prefix: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
+    start = prefix + "."
+    return {name[len(start) :]: arrays[name] for name in arrays if name.startswith(start)}

@@ -1,0 +1,135 @@
+"""Proposing sets of words: known expressions, listed ones, and words that the linker joins."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from phraseme.systems.fast.arrays import Arrays, Flags, Floats, Hashes, Ints, mix, nested, section
+from phraseme.systems.fast.lexicon import Index
+from phraseme.systems.fast.links import linked_sets
+from phraseme.systems.fast.listing import Listing
+from phraseme.systems.fast.words import Words
+
+LONGEST = 20
+
+Annotation = tuple[tuple[int, ...], tuple[int, ...], int]
+"""An MWE of the corpus: its lemmas, its stems and its category's number."""
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """The expressions of the training corpus."""
+
+    lemmas: Index
+    stems: Index
+    categories: Ints
+    """The usual category of each entry of ``lemmas``."""
+
+    @classmethod
+    def learn(cls, annotations: Iterable[Annotation], frequencies: dict[int, int]) -> "Known":
+        lemmas: dict[tuple[int, ...], tuple[tuple[int, ...], Counter[int]]] = {}
+        stems: dict[tuple[int, ...], tuple[int, ...]] = {}
+        for (by_lemma, by_stem, category), count in Counter(annotations).most_common():
+            lemmas.setdefault(tuple(sorted(by_lemma)), (by_lemma, Counter()))[1][category] += count
+            stems.setdefault(tuple(sorted(by_stem)), by_stem)
+        return cls(
+            Index.build([entry for entry, _ in lemmas.values()], frequencies),
+            Index.build(list(stems.values()), frequencies),
+            np.array([votes.most_common(1)[0][0] for _, votes in lemmas.values()], np.int64),
+        )
+
+    def arrays(self) -> dict[str, Any]:
+        indexes = nested("lemmas", self.lemmas.arrays()) | nested("stems", self.stems.arrays())
+        return indexes | {"categories": self.categories}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Known":
+        lemmas, stems = (Index.from_arrays(section(name, arrays)) for name in ("lemmas", "stems"))
+        return cls(lemmas, stems, arrays["categories"])
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    words: Ints
+    """(candidates, size): rising positions, then -1, which is a boundary word."""
+    known: Ints
+    """The entry of the corpus that matches by lemma, or -1."""
+    by_stem: Flags
+    linked: Flags
+    listed: Ints
+    """The entry of the model's list, or -1."""
+    listed_fit: Ints
+    wanted: Ints
+    """The entry of the user's list, or -1."""
+    wanted_fit: Ints
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, rows: Ints | Flags) -> "Candidates":
+        return Candidates(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def __add__(self, other: "Candidates") -> "Candidates":
+        names = [field.name for field in fields(self)[1:]]
+        columns = (np.concatenate([getattr(self, n), getattr(other, n)]) for n in names)
+        return Candidates(stack([self.words, other.words]), *columns)
+
+    @classmethod
+    def bare(cls, words: Ints) -> "Candidates":
+        none, no = np.full(len(words), -1), np.zeros(len(words), np.bool_)
+        return cls(words, none, no, no, none, none + 1, none, none + 1)
+
+
+def identify(words: Ints) -> Hashes:
+    """One number for each set of positions."""
+    identities: Hashes = mix(words + 1).sum(1)
+    return identities
+
+
+def stack(sets: Sequence[Ints]) -> Ints:
+    """Sets of any sizes in one array, each sorted and then padded with -1."""
+    words = np.full((sum(map(len, sets)), max((s.shape[1] for s in sets), default=1)), -1)
+    row = 0
+    for part in sets:
+        words[row : row + len(part), : part.shape[1]] = part
+        row += len(part)
+    words.view(np.uint64).sort(1)
+    return words
+
+
+def propose(
+    words: Words,
+    links: Floats,
+    least_link: float,
+    known: Known,
+    listed: Listing | None,
+    wanted: Listing | None = None,
+) -> Candidates:
+    by_lemma = known.lemmas.match(words["lemma"], words.sentence)
+    by_stem = known.stems.match(words["stem"], words.sentence)
+    lists = [listing.match(words) if listing else None for listing in (listed, wanted)]
+    sources = [by_lemma.words, by_stem.words]
+    sources += [found[0].words if found else by_lemma.words[:0] for found in lists]
+    proposed = stack([*sources, *linked_sets(links, least_link)])
+    _, firsts, merged = np.unique(identify(proposed), return_index=True, return_inverse=True)
+    rows = np.split(merged, np.cumsum([len(source) for source in sources]))
+
+    def gather(source: int, values: Any, otherwise: Any) -> Any:
+        """Each candidate's value from the first of a source's rows that proposed it."""
+        column = np.full(len(firsts), otherwise)
+        if values is True:
+            column[rows[source]] = True
+        elif values is not None:
+            places, earliest = np.unique(rows[source], return_index=True)
+            column[places] = values[earliest]
+        return column
+
+    columns = [gather(0, by_lemma.entries, -1), gather(1, True, False), gather(4, True, False)]
+    for source, found in enumerate(lists, 2):
+        columns += [gather(source, found and found[0].entries, -1)]
+        columns += [gather(source, found and found[1], 0)]
+    sets = proposed[firsts]
+    return Candidates(sets[:, : max(1, (sets >= 0).any(0).sum())], *columns)

@@ -1,0 +1,97 @@
+"""How often candidates with each key occurred in training, and how often they were MWEs."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phraseme.systems.fast.arrays import Arrays, Flags, Floats, Ints, Keys
+
+_LEAST_OCCURRENCES = 3
+"""A key that was never an MWE is forgotten unless it occurred this often."""
+
+
+def rates(hits: NDArray[Any], occurrences: NDArray[Any]) -> Floats:
+    """The smoothed share of MWEs, or -1 for a key that is not known."""
+    smoothed = (hits + np.float32(0.05)) / (occurrences + np.float32(0.5))
+    return np.where(occurrences > 0, smoothed, -1).astype(np.float32, copy=False)
+
+
+def _remembered(hits: NDArray[Any], occurrences: NDArray[Any]) -> Flags:
+    return (hits > 0) | (occurrences >= _LEAST_OCCURRENCES)
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    keys: Keys
+    """Sorted."""
+    hits: Floats
+    occurrences: Floats
+    """Both end with a 0, for unknown keys."""
+    _buckets: NDArray[np.int32] = field(init=False)
+    _shift: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        # Keys are uniform, so their top bits lead almost straight to their place.
+        shift = 31 - max(len(self.keys), 1).bit_length()
+        sizes = np.bincount(self.keys >> shift, minlength=1 << (32 - shift))
+        object.__setattr__(self, "_shift", shift)
+        object.__setattr__(self, "_buckets", (sizes.cumsum() - sizes).astype(np.int32))
+
+    @classmethod
+    def of(cls, keys: Keys, hits: NDArray[Any], occurrences: NDArray[Any]) -> "Counts":
+        return cls(keys, *(np.append(c, 0).astype(np.float32) for c in (hits, occurrences)))
+
+    @classmethod
+    def learn(cls, keys: Keys, labels: Flags) -> "Counts":
+        """From (templates, candidates)."""
+        distinct, occurrences = np.unique(keys, return_counts=True)
+        hits = np.bincount(distinct.searchsorted(keys[:, labels].ravel()), minlength=len(distinct))
+        kept = _remembered(hits, occurrences)
+        return cls.of(distinct[kept], hits[kept], occurrences[kept])
+
+    def __call__(self, keys: Keys) -> tuple[Floats, Floats]:
+        """Hits and occurrences, in the shape of the keys."""
+        wanted = keys.ravel()
+        places = self._buckets.take(wanted >> self._shift)
+        behind = np.flatnonzero(self.keys.take(places, mode="clip") < wanted)
+        while len(behind := behind[places[behind] < len(self.keys)]):
+            places[behind] += 1
+            behind = behind[self.keys.take(places[behind], mode="clip") < wanted[behind]]
+        places[self.keys.take(places, mode="clip") != wanted] = len(self.keys)
+        places = places.reshape(keys.shape)
+        return self.hits.take(places), self.occurrences.take(places)
+
+    def arrays(self) -> dict[str, Any]:
+        # Steps between sorted keys, byte by byte, compress to half the size of the keys.
+        columns = np.diff(self.keys, prepend=0), self.hits[:-1], self.occurrences[:-1]
+        whole = np.array(columns, "<u4")[:, :, None]
+        return {"bytes": np.ascontiguousarray(whole.view(np.uint8).transpose(0, 2, 1))}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Counts":
+        whole = np.ascontiguousarray(arrays["bytes"].transpose(0, 2, 1)).view("<u4")[:, :, 0]
+        return cls.of(whole[0].cumsum(dtype=np.uint32), whole[1], whole[2])
+
+
+def out_of_fold(
+    keys: Keys, labels: Flags, counted: Flags, folds: Ints, owed_to: Ints
+) -> tuple[Floats, Floats]:
+    """Each candidate's hits and occurrences in the other folds, (templates, candidates).
+
+    ``owed_to`` is the fold whose annotation alone made a candidate known, or -1. That fold must
+    not count it: a key with only misses would give away that the fold has it as an MWE.
+    """
+    hits, occurrences = np.empty(keys.shape, np.float32), np.empty(keys.shape, np.float32)
+    width = int(folds.max()) + 1
+    owed, positive = counted & (owed_to >= 0) & (owed_to != folds), counted & labels
+    for row, template in enumerate(keys):
+        distinct, ids = np.unique(template, return_inverse=True)
+        cells, size = ids * width + folds, len(distinct) * width
+        withheld = np.concatenate([cells[counted], (ids * width + owed_to)[owed]])
+        for result, rows, own in ((hits, positive, cells[positive]), (occurrences, counted, withheld)):
+            everywhere = np.bincount(ids[rows], minlength=len(distinct))
+            result[row] = everywhere[ids] - np.bincount(own, minlength=size)[cells]
+    occurrences *= _remembered(hits, occurrences)
+    return hits, occurrences

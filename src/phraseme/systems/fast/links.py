@@ -1,0 +1,138 @@
+"""A linear guess at whether two words are in the same MWE, made for every nearby pair.
+
+It knows no expression as a whole, so it generalises. Words that are all linked to each other
+become candidates, and the links' strengths become features. A word linked to itself is a one-word
+MWE.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phraseme.systems.fast import linear, templates
+from phraseme.systems.fast.arrays import Floats, Ints, Keys, expand, mix
+from phraseme.systems.fast.words import Words, tree_paths
+
+BITS = 18
+UNLINKED = np.float32(-20)
+
+_LARGEST = 5
+_MOST_PER_WORD = 4
+
+_SPACINGS = {
+    "distance": lambda d: d,
+    "near": lambda d: min(d, 3) + (d > 5),
+    "apart": lambda d: min(d, 1),
+}
+
+
+class PairKeys:
+    """A pair's key is a sum of parts, so the part of each word is worked out only once."""
+
+    def __init__(self, names: Sequence[str], reach: int) -> None:
+        self.names, self.reach = list(names), reach
+        parsed = [templates.parse(name) for name in names]
+        self._terms = sorted({(t.row, t.shift) for p in parsed for t, _ in p if t.row >= 0})
+        width = max(sum(t.name == side for t, _ in p) for p in parsed for side in ("left", "right"))
+        self._picks = np.zeros((2, width, len(names)), np.intp)
+        self._factors = np.zeros((2, width, len(names), 1), np.uint32)
+        self._spacing = np.zeros((len(names), reach + 1), np.uint32)
+        between = np.zeros(len(names), np.uint32)
+        for i, (terms, salt) in enumerate(zip(parsed, templates.salts(names), strict=True)):
+            spacing, used = [salt] * (reach + 1), [0, 0]
+            for term, factor in terms:
+                if term.row >= 0:
+                    side = ("left", "right").index(term.name)
+                    self._picks[side, used[side], i] = self._terms.index((term.row, term.shift))
+                    self._factors[side, used[side], i] = factor % 2**32
+                    used[side] += 1
+                elif term.name == "between":
+                    between[i] = factor % 2**32
+                else:
+                    spacing = [s + factor * _SPACINGS[term.name](d) for d, s in enumerate(spacing)]
+            self._spacing[i] = [value % 2**32 for value in spacing]
+        self._with_between = np.flatnonzero(between)
+        self._between = between[self._with_between, None]
+        self._rows, self._shifts = np.array(self._terms).T
+
+    def parts(self, words: Words) -> Keys:
+        """(left and right, templates, positions)."""
+        padded = np.zeros((len(words.traits), len(words) + 2), np.uint32)
+        padded[:, 1:-1] = words.traits
+        shifted = np.lib.stride_tricks.sliding_window_view(padded, len(words), axis=1)
+        terms = shifted[self._rows, self._shifts + 1]
+        parts: Keys = terms[self._picks[:, 0]] * self._factors[:, 0]
+        for k in range(1, self._picks.shape[1]):
+            used = np.nonzero(self._factors[:, k, :, 0])
+            parts[used] += terms[self._picks[:, k][used]] * self._factors[:, k][used]
+        return parts
+
+    def slots(self, words: Words, sums: Keys, left: Ints, distance: int) -> Keys:
+        """Finish, in place, the keys of pairs whose two parts have been added."""
+        right = left + distance
+        between = words.breaks[right] > words.breaks[left]
+        if words.heads is not None:
+            between = mix(tree_paths(words, left, right)) >> np.uint64(32)
+        sums += self._spacing[:, distance, None]
+        sums[self._with_between] += self._between * between.astype(np.uint32)
+        sums >>= np.uint32(32 - BITS)
+        return sums
+
+
+@dataclass(frozen=True, slots=True)
+class Linker:
+    keys: PairKeys
+    weights: NDArray[np.int8]
+    bias: float
+    singles: bool
+    """Whether the language has one-word MWEs."""
+
+    def link(self, words: Words) -> Floats:
+        """Logits, (distance, position of the left word), with one more row for all that is further."""
+        parts, n = self.keys.parts(words), len(words)
+        links = np.full((self.keys.reach + 2, n), UNLINKED)
+        for distance in range(not self.singles, min(self.keys.reach + 1, n)):
+            end = n - distance
+            sums = parts[0, :, :end] + parts[1, :, distance:]
+            slots = self.keys.slots(words, sums, np.arange(end), distance)
+            logits = self.weights.take(slots).sum(0, dtype=np.int16) * linear.STEP + self.bias
+            np.copyto(links[distance, :end], logits, where=within_sentence(words, distance))
+        return links
+
+
+def within_sentence(words: Words, distance: int) -> NDArray[np.bool_]:
+    left = words.sentence[: max(0, len(words) - distance)]
+    same: NDArray[np.bool_] = (left == words.sentence[distance:]) & (left >= 0)
+    return same
+
+
+def strength(links: Floats, left: NDArray[Any], right: NDArray[Any]) -> Floats:
+    """The link between each two positions, the left one first."""
+    found: Floats = links[np.clip(right - left, 0, len(links) - 1), left]
+    return found
+
+
+def linked_sets(links: Floats, least: float) -> list[Ints]:
+    """Sets of positions whose words are all linked to each other, in one array for each size."""
+    sets = [np.flatnonzero(links[0] >= least)[:, None]]
+    left, distance = np.nonzero((links[1:] >= least).T)
+    right = left + distance + 1
+    # Keeping each word's best few links bounds the number of sets, whatever the text.
+    order = np.lexsort((-links[distance + 1, left], left))
+    order = order[np.arange(len(left)) - left.searchsorted(left) < _MOST_PER_WORD]
+    left, right = left[order], right[order]
+    grown, weakest = np.stack([left, right], 1), strength(links, left, right)
+    while len(grown):
+        sets.append(grown)
+        if grown.shape[1] == _LARGEST:
+            break
+        starts = left.searchsorted(grown[:, -1])
+        owners, edges = expand(starts, left.searchsorted(grown[:, -1], "right") - starts)
+        added = right[edges][:, None]
+        weakest = np.minimum(weakest[owners], strength(links, grown[owners], added).min(1))
+        strong = weakest >= least
+        grown, weakest = np.hstack([grown[owners], added])[strong], weakest[strong]
+    return sets

@@ -1,0 +1,141 @@
+"""Expressions from a list, not a corpus: they come with a spelling, open slots and no counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from phraseme.categories import NAME, NON_VERBAL
+from phraseme.lexicons import MAX_ENTRY_WORDS, Entry
+from phraseme.systems.fast.arrays import (
+    Arrays,
+    Hashes,
+    Ints,
+    hash_text,
+    mix,
+    nested,
+    pack_text,
+    section,
+    unpack_text,
+)
+from phraseme.systems.fast.lexicon import Index, Matches
+from phraseme.systems.fast.vocabulary import Vocabulary
+from phraseme.systems.fast.words import ROWS, Words
+from phraseme.text.lemmas import fold
+from phraseme.text.words import Splitter
+
+PLACEHOLDERS = frozenset(
+    {"one's", "oneself", "someone", "someone's", "somebody", "somebody's", "something"}
+    | {"something's", "sb", "sb's", "sth", "sb.", "sth.", "...", "…", "*"}
+)
+
+SCRAMBLED, LOOSE, INFLECTED, EXACT = range(1, 5)
+"""How well a match fits: out of order; with a gap; with another form of a later word; as listed."""
+
+_WIDEST_SLOT = 4
+_WIDEST_GAP = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    index: Index
+    slots: Ints
+    """For each entry, bit k is set if an open slot comes before its word k."""
+    tails: Hashes
+    """For each entry, 16 bits of a hash of the forms of all its words but the first."""
+    kinds: Ints
+    """Each entry's place in ``labels``."""
+    labels: Sequence[tuple[str, str]]
+    """Category and source."""
+    expressions: Sequence[str]
+
+    @classmethod
+    def build(
+        cls, entries: Sequence[Entry], vocabulary: Vocabulary, splitter: Splitter
+    ) -> "Listing":
+        rows, slots, tails, kinds, expressions = [], [], [], [], []
+        frequencies: dict[int, int] = {}
+        labels: dict[tuple[str, str], int] = {}
+        for entry in entries:
+            forms, open_slots = _split(entry.expression, splitter)
+            if 0 < len(forms) <= MAX_ENTRY_WORDS:
+                traits = vocabulary.traits(forms).tolist()
+                rows.append(traits[ROWS["lemma"]])
+                frequencies.update(zip(rows[-1], traits[ROWS["frequency"]], strict=True))
+                slots.append(open_slots)
+                tails.append(sum(traits[ROWS["form"]][1:]) % 2**16)
+                kinds.append(labels.setdefault((entry.category, entry.source), len(labels)))
+                expressions.append(" ".join(entry.expression.split()))
+        return cls(
+            Index.build(rows, frequencies),
+            np.array(slots, np.int64),
+            np.array(tails, np.uint64),
+            np.array(kinds, np.int64),
+            list(labels),
+            expressions,
+        )
+
+    def match(self, words: Words) -> tuple[Matches, Ints]:
+        """The matches that are worth scoring, best fit first, and their fit."""
+        found = self.index.match(words.own_lemmas, words.sentence)
+        places, entries = found.words, found.entries
+        later = places[:, 1:] >= 0
+        steps = np.where(later, np.diff(places), 1)
+        open_slot = (self.slots[entries, None] >> np.arange(1, places.shape[1])) & 1
+        filled = np.where(open_slot, (steps > 1) & (steps <= 1 + _WIDEST_SLOT), steps == 1)
+        tails = (words["form"][places[:, 1:]] * later).sum(1) % np.uint64(2**16)
+        fit = np.where(filled.all(1), INFLECTED + (tails == self.tails[entries]), LOOSE)
+        fit[(steps < 0).any(1)] = SCRAMBLED
+        rigid = np.array([category in (NAME, *NON_VERBAL) for category, _ in self.labels], bool)
+        gap = abs(steps).sum(1) - steps.shape[1]
+        kept = np.flatnonzero((fit > LOOSE) | (~rigid[self.kinds[entries]] & (gap <= _WIDEST_GAP)))
+        kept = kept[np.lexsort((entries[kept], -fit[kept]))]
+        return Matches(places[kept], entries[kept]), fit[kept]
+
+    def signatures(self, entries: Ints, fit: Ints) -> Hashes:
+        """What training learns to trust: source, category, fit and having slots. 0 for no entry."""
+        if not self.labels:
+            return np.zeros(len(entries), np.uint64)
+        labels = np.array([hash_text(" ".join(label)) for label in self.labels], np.uint64)
+        signatures = labels[self.kinds[entries]] + mix(2 * fit + (self.slots[entries] > 0))
+        return np.where(entries >= 0, signatures, np.uint64(0))
+
+    def category(self, entry: int) -> str:
+        return self.labels[int(self.kinds[entry])][0]
+
+    def arrays(self) -> dict[str, Any]:
+        return nested("index", self.index.arrays()) | {
+            "slots": self.slots.astype(np.int32),
+            "tails": self.tails.astype(np.uint16),
+            "kinds": self.kinds.astype(np.int32),
+            "labels": np.array(self.labels, str).reshape(-1, 2),
+            "expressions": pack_text("\n".join(self.expressions)),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Listing":
+        return cls(
+            Index.from_arrays(section("index", arrays)),
+            arrays["slots"].astype(np.int64),
+            arrays["tails"].astype(np.uint64),
+            arrays["kinds"].astype(np.int64),
+            [(category, source) for category, source in arrays["labels"].tolist()],
+            unpack_text(arrays["expressions"]).split("\n"),
+        )
+
+
+def _split(expression: str, splitter: Splitter) -> tuple[list[str], int]:
+    """An expression's fixed words and the slots between them."""
+    chunks = expression.split()
+    is_slot = [fold(chunk, splitter.language) in PLACEHOLDERS for chunk in chunks]
+    # In "something else" the placeholder is a word like any other.
+    literal = is_slot.count(False) < 2
+    forms: list[str] = []
+    slots = 0
+    for chunk, slot in zip(chunks, is_slot, strict=True):
+        if slot and not literal:
+            slots |= 1 << len(forms)
+        else:
+            forms += splitter.sentence(chunk).forms
+    return forms, slots & (1 << len(forms)) - 2

@@ -1,0 +1,190 @@
+"""One trained pipeline, for parsed or for bare words: link, propose, score, choose, categorise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import lightgbm
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from phraseme.categories import UNCATEGORISED
+from phraseme.corpus import Mwe, Sentence
+from phraseme.systems.fast import templates
+from phraseme.systems.fast.arrays import (
+    Arrays,
+    Floats,
+    Ints,
+    Keys,
+    nested,
+    pack_text,
+    section,
+    sigmoid,
+    unpack_text,
+)
+from phraseme.systems.fast.candidates import Candidates, Known, propose
+from phraseme.systems.fast.choose import choose
+from phraseme.systems.fast.counts import Counts, rates
+from phraseme.systems.fast.features import SetKeys, outline, plain_numbers, rivalry
+from phraseme.systems.fast.links import Linker, PairKeys
+from phraseme.systems.fast.listing import INFLECTED, Listing
+from phraseme.systems.fast.vocabulary import Vocabulary
+from phraseme.systems.fast.words import Words, arrange
+
+CATEGORY_BITS = 14
+
+_AS_IF_SEEN = (templates.ENTRY, "stems", "letters", "anchor.lemma other.lemma")
+_AS_IF_COUNT = 4
+_UNBROKEN = 0.9
+"""The least score of an entry of the user's list that stands in the text as listed."""
+
+
+def assemble(
+    names: Sequence[str], hits: Floats, occurrences: Floats, numbers: Floats, places: Ints
+) -> Floats:
+    """The trees' input, (candidates, features). The first feature is a rough chance."""
+    shares = rates(hits, occurrences)
+    entry, with_gap = (shares[names.index(t)] for t in (templates.ENTRY, templates.ENTRY_AND_GAP))
+    known = np.where(with_gap >= 0, with_gap, entry / 2)
+    rough = np.where(hits[names.index(templates.ENTRY)] > 0, known, sigmoid(numbers[0]))
+    parts = [rivalry(places, rough), numbers, shares, occurrences]
+    return np.ascontiguousarray(np.concatenate(parts).T)
+
+
+def category_slots(keys: Keys) -> NDArray[np.int32]:
+    return (keys.T >> (32 - CATEGORY_BITS)).astype(np.int32)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Scorer:
+    columns: Sequence[str]
+    """The CoNLL-U columns that a sentence must have; none for bare words."""
+    names: bool
+    linker: Linker
+    least_link: float
+    known: Known
+    keys: SetKeys
+    counts: Counts
+    trees: lightgbm.Booster | None
+    """None if the corpus was too small to learn from; the rough chance then serves."""
+    threshold: float
+    categories: Sequence[str]
+    category_keys: SetKeys
+    category_weights: NDArray[np.int8]
+    """(categories, slots)."""
+
+    def find(
+        self,
+        sentences: Sequence[Sentence],
+        vocabulary: Vocabulary,
+        listed: Listing | None,
+        wanted: Listing | None,
+        min_score: float | None,
+    ) -> list[list[Mwe]]:
+        words = arrange(sentences, vocabulary, parsed=bool(self.columns), names=self.names)
+        links = self.linker.link(words)
+        candidates = propose(words, links, self.least_link, self.known, listed, wanted)
+        found: list[list[Mwe]] = [[] for _ in sentences]
+        if not len(candidates):
+            return found
+        shape = outline(words, candidates, listed)
+        hits, occurrences = self.counts(self.keys(words, shape))
+        numbers = plain_numbers(words, links, candidates, shape)
+        scores = self._score(hits, occurrences, numbers, candidates)
+        rows = choose(candidates.words, scores, self.threshold if min_score is None else min_score)
+        if len(rows):
+            chosen = candidates[rows]
+            slots = category_slots(self.category_keys(words, shape[rows]))
+            guesses = self.category_weights[:, slots].sum(2).argmax(0)
+            guesses = np.where(chosen.known >= 0, self.known.categories[chosen.known], guesses)
+            for owner, mwe in self._describe(words, chosen, scores[rows], guesses, listed, wanted):
+                found[owner].append(mwe)
+        return found
+
+    def _score(
+        self, hits: Floats, occurrences: Floats, numbers: Floats, candidates: Candidates
+    ) -> Floats:
+        """An entry of the user's list that the corpus lacks is scored as if the corpus had it."""
+        names = self.keys.names
+        new = np.flatnonzero((candidates.wanted >= 0) & (candidates.known < 0))
+        if len(new):
+            cells = np.ix_([i for i, name in enumerate(names) if name in _AS_IF_SEEN], new)
+            hits[cells] = occurrences[cells] = _AS_IF_COUNT
+        features = assemble(names, hits, occurrences, numbers, candidates.words)
+        scores = features[:, 0] if self.trees is None else predict(self.trees, features)
+        unbroken = new[candidates.wanted_fit[new] >= INFLECTED]
+        scores[unbroken] = np.maximum(scores[unbroken], _UNBROKEN)
+        return scores
+
+    def _describe(
+        self,
+        words: Words,
+        chosen: Candidates,
+        scores: Floats,
+        guesses: Ints,
+        listed: Listing | None,
+        wanted: Listing | None,
+    ) -> list[tuple[int, Mwe]]:
+        """Each MWE with its sentence's index. A list gives its spelling, and the user's its label."""
+        owners = words.sentence[chosen.words[:, 0]]
+        indices = chosen.words - words.starts[owners, None]
+        columns = owners, indices, scores, guesses, chosen.listed, chosen.wanted
+        mwes = []
+        for owner, row, score, guess, ours, theirs in zip(*(c.tolist() for c in columns), strict=True):
+            category, lemma = self.categories[guess], ""
+            if wanted and theirs >= 0:
+                lemma = wanted.expressions[theirs]
+                unsure = chosen.known[len(mwes)] < 0 and ours < 0
+                category = wanted.category(theirs) or (UNCATEGORISED if unsure else category)
+            elif listed and ours >= 0:
+                lemma = listed.expressions[ours]
+            members = tuple([index for index in row if index >= 0])
+            mwes.append((owner, Mwe(members, category, lemma, round(score, 4))))
+        return mwes
+
+    def arrays(self) -> dict[str, Any]:
+        outline = {
+            "columns": self.columns,
+            "names": self.names,
+            "least_link": self.least_link,
+            "threshold": self.threshold,
+            "categories": self.categories,
+            "templates": self.keys.names,
+            "category_templates": self.category_keys.names,
+            "link_templates": self.linker.keys.names,
+            "reach": self.linker.keys.reach,
+            "bias": self.linker.bias,
+            "singles": self.linker.singles,
+        }
+        return {
+            "json": pack_text(orjson.dumps(outline).decode()),
+            "links": self.linker.weights,
+            "trees": pack_text(self.trees.model_to_string() if self.trees else ""),
+            "category_weights": self.category_weights,
+            **nested("known", self.known.arrays()),
+            **nested("counts", self.counts.arrays()),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Scorer":
+        saved, trees = orjson.loads(arrays["json"].tobytes()), unpack_text(arrays["trees"])
+        pair_keys = PairKeys(saved["link_templates"], saved["reach"])
+        return cls(
+            columns=saved["columns"],
+            names=saved["names"],
+            linker=Linker(pair_keys, arrays["links"], saved["bias"], saved["singles"]),
+            least_link=saved["least_link"],
+            known=Known.from_arrays(section("known", arrays)),
+            keys=SetKeys(saved["templates"]),
+            counts=Counts.from_arrays(section("counts", arrays)),
+            trees=lightgbm.Booster(model_str=trees) if trees else None,
+            threshold=saved["threshold"],
+            categories=saved["categories"],
+            category_keys=SetKeys(saved["category_templates"]),
+            category_weights=arrays["category_weights"],
+        )
+
+
+def predict(trees: lightgbm.Booster, features: Floats) -> Floats:
+    return np.asarray(trees.predict(features, num_threads=1), np.float32)

@@ -1,0 +1,72 @@
+"""Fitting the boosted trees, and choosing their threshold on predictions out of fold."""
+
+from collections.abc import Callable
+
+import lightgbm
+import numpy as np
+
+from phraseme.scoring.measures import Score
+from phraseme.systems.fast.arrays import Flags, Floats, Ints
+from phraseme.systems.fast.choose import choose
+from phraseme.systems.fast.scorer import predict
+from phraseme.systems.settings import FastSettings
+
+ROUNDS = 3
+"""The trees are cross-validated over this many groups of folds."""
+
+_LEAST_EXAMPLES = 10
+_MOST_EASY = 25_000
+_EASY = 0.02
+_TRAINING_ONLY = ("split_gain", "internal_", "leaf_weight", "leaf_count", "tree_sizes")
+
+
+def fit(
+    features: Floats, labels: Flags, folds: Ints, settings: FastSettings, seed: int, step: Callable[[], None]
+) -> tuple[lightgbm.Booster | None, Floats]:
+    """The trees, and each candidate's score from trees that did not see its fold."""
+    groups = folds % ROUNDS
+    if min(labels.sum(), (~labels).sum()) < _LEAST_EXAMPLES or len(set(groups[labels])) < 2:
+        return None, features[:, 0]
+    # Most candidates are plainly wrong. A weighted sample of those teaches as much as all.
+    easy = ~labels & (features[:, 0] < _EASY)
+    rate = min(1.0, _MOST_EASY / max(int(easy.sum()), 1))
+    rows = ~easy | (np.random.default_rng(seed).random(len(labels)) < rate)
+    parameters = {
+        "objective": "binary",
+        "learning_rate": settings.learning_rate,
+        "num_leaves": settings.leaves,
+        "min_data_in_leaf": int(np.clip(labels.sum() // 10, 3, 20)),
+        "lambda_l2": 10.0,
+        "feature_fraction": 0.2,
+        "max_bin": 63,
+        "seed": seed,
+        "deterministic": True,
+        "force_col_wise": True,
+        "num_threads": 1,
+        "verbosity": -1,
+    }
+    weights = np.where(easy[rows], 1 / rate, 1.0)
+    data = lightgbm.Dataset(features[rows], labels[rows], weight=weights, params=parameters)
+    scores = np.zeros(len(labels), np.float32)
+    # For the threshold, half as many trees at twice the rate are as good.
+    quick = parameters | {"learning_rate": 2 * settings.learning_rate}
+    for group in np.unique(groups):
+        others = data.subset(np.flatnonzero(groups[rows] != group).tolist())
+        trees = lightgbm.train(quick, others, (settings.trees + 1) // 2)
+        scores[groups == group] = predict(trees, features[groups == group])
+        step()
+    lines = lightgbm.train(parameters, data, settings.trees).model_to_string().split("\n")
+    text = "\n".join(line for line in lines if not line.startswith(_TRAINING_ONLY))
+    return lightgbm.Booster(model_str=text), scores
+
+
+def best_threshold(places: Ints, scores: Floats, labels: Flags, gold: int) -> tuple[float, Score]:
+    """For calibrated scores, F is highest at a threshold of half that F.
+
+    That is steadier than the threshold that happens to be best on a small corpus.
+    """
+    rows = choose(places, scores, 0.05)
+    f = 2 * labels[rows].cumsum() / (np.arange(1, len(rows) + 1) + gold)
+    threshold = round(max(0.1, float(f.max(initial=0)) / 2), 3)
+    kept = rows[scores[rows] >= threshold]
+    return threshold, Score(int(labels[kept].sum()), len(kept), gold)

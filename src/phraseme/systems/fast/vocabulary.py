@@ -1,0 +1,113 @@
+"""What can be said of a word without its context. Each form is worked out once, then cached."""
+
+import struct
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from os.path import commonprefix
+from typing import Any
+
+import numpy as np
+import orjson
+
+from phraseme.corpus import Sentence
+from phraseme.systems.fast.arrays import Arrays, Hashes, hash_text, pack_text
+from phraseme.text.lemmas import CACHED_WORDS, fold, lemma_key, lemmatizer, unaccented
+
+TRAITS = (
+    "form",
+    "lemma",
+    "stem",  # the lemma's first letters, without accents
+    "start",  # the first two letters
+    "prefix",  # the first three
+    "suffix",  # the last three
+    "ending",  # what the form adds to its lemma, and what it drops
+    "class",  # a frequent short word itself, else its last two letters
+    "kind",  # a frequent lemma itself, else its last two letters
+    "tag",  # the word's usual part of speech if that is known, else a coarse guess
+    "letters",  # the lemma's letters in any order: "an" + "fangen" equals "anfangen"
+    "frequency",  # the remaining traits are numbers, not hashes
+    "length",
+    "punctuation",
+    "capital",
+)
+
+_PACK = struct.Struct(f"={len(TRAITS)}Q").pack
+_LETTERS = [hash_text(str(byte)) >> 16 for byte in range(256)]
+_CLOSED_CLASS = 150
+_RANKED = 4000
+_LONGEST = 100
+
+
+class Vocabulary:
+    def __init__(self, *, language: str, ranked: Sequence[str], tags: Mapping[str, str]) -> None:
+        """``ranked`` lists the frequent lemmas, most frequent first; ``tags`` is by form or lemma."""
+        self.language, self.ranked, self.tags = language, ranked, tags
+        self._ranks = {lemma: rank for rank, lemma in enumerate(ranked)}
+        self._lemmatize = lemmatizer(language)
+        self._cached = lru_cache(CACHED_WORDS)(self._describe)
+        self.cell_hash = lru_cache(CACHED_WORDS)(lambda cell: hash_text(fold(cell, language)))
+
+    @classmethod
+    def learn(
+        cls, sentences: Sequence[Sentence], language: str, tags: Mapping[str, str]
+    ) -> "Vocabulary":
+        lemmas: Counter[str] = Counter()
+        for form, count in Counter(form for s in sentences for form in s.forms).items():
+            lemmas[lemma_key(form, language)] += count
+        tagged = Counter(
+            (fold(form, language), tag)
+            for s in sentences
+            for form, tag in zip(s.forms, s.column("UPOS") or (), strict=False)
+        )
+        # Words seen once get no tag, so that training meets untagged words as use does.
+        usual = {form: tag for (form, tag), n in reversed(tagged.most_common()) if n > 1}
+        ranked = [lemma for lemma, count in lemmas.most_common(_RANKED) if count > 2]
+        return cls(language=language, ranked=ranked, tags={**tags, **usual})
+
+    def traits(self, forms: Sequence[str]) -> Hashes:
+        """(traits, words). The empty form stands between sentences."""
+        describe = self._cached if max(map(len, forms), default=0) <= _LONGEST else self._clipped
+        packed = np.frombuffer(b"".join(map(describe, forms)), np.uint64)
+        return packed.reshape(-1, len(TRAITS)).T
+
+    def _clipped(self, form: str) -> bytes:
+        return self._cached(form[:_LONGEST])
+
+    def _describe(self, written: str) -> bytes:
+        folded = fold(written, self.language)
+        listed = self._lemmatize(folded)
+        form, lemma = folded.casefold(), (listed or folded).casefold()
+        rank = self._ranks.get(lemma, _RANKED)
+        punctuation = not (form.isalpha() or any(map(str.isalnum, form)))
+        shared = len(commonprefix([form, lemma]))
+        # A capital in the dictionary marks a name, or a German noun, however the text spells it.
+        mark = "?" if listed is None else "^" if listed[:1].isupper() else "-"
+        if form[:1].isdigit():
+            word_class = kind = guess = "0"
+        elif punctuation:
+            word_class, kind, guess = form[:1], form[:1], "."
+        else:
+            closed = rank < _CLOSED_CLASS
+            word_class = form if closed and len(form) <= 5 else mark + form[-2:]
+            kind = lemma if closed else mark + lemma[-2:]
+            guess = "short" if closed and len(lemma) <= 3 else mark + lemma[-1:]
+        tag = self.tags.get(folded) or self.tags.get(lemma) or guess
+        ending = f"{form[shared:][-4:]} {lemma[shared:][-4:]}"
+        texts = form, lemma, unaccented(lemma)[:4], form[:2], form[:3], form[-3:], ending
+        return _PACK(
+            *map(hash_text, (*texts, word_class, kind, tag)),
+            sum(map(_LETTERS.__getitem__, lemma.encode("utf-8", "replace"))),
+            _RANKED - rank,
+            len(form),
+            punctuation,
+            len(written) > 1 and written[0].isupper(),
+        )
+
+    def arrays(self) -> dict[str, Any]:
+        data = {"ranked": self.ranked, "tags": dict(sorted(self.tags.items()))}
+        return {"json": pack_text(orjson.dumps(data).decode())}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, language: str) -> "Vocabulary":
+        return cls(language=language, **orjson.loads(arrays["json"].tobytes()))

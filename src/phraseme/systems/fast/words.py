@@ -1,0 +1,130 @@
+"""A batch of sentences as arrays, with one boundary word before, between and after them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from phraseme.corpus import Sentence
+from phraseme.systems.fast.arrays import Hashes, Ints, mix
+from phraseme.systems.fast.vocabulary import TRAITS, Vocabulary
+
+PARSE_TRAITS = (
+    "own",  # our lemma, where "lemma" is the file's
+    "pos",
+    "morphology",
+    "relation",
+    "headpos",
+    "dependents",  # the relations of its dependents
+    "markers",  # its determiners and adpositions
+)
+ROWS = {name: row for row, name in enumerate((*TRAITS, *PARSE_TRAITS))}
+
+_MARKERS = ("DET", "ADP", "PART", "SCONJ")
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    traits: Hashes
+    """(traits, positions)."""
+    starts: Ints
+    """The position of each sentence's first word."""
+    sentence: Ints
+    """Each position's sentence, or -1 at a boundary."""
+    breaks: Ints
+    """The number of punctuation marks up to and including each position."""
+    heads: Ints | None
+    """The position of each word's head, or 0; None where the columns are not used."""
+
+    def __len__(self) -> int:
+        return len(self.sentence)
+
+    def __getitem__(self, trait: str) -> Hashes:
+        row: Hashes = self.traits[ROWS[trait]]
+        return row
+
+    @property
+    def own_lemmas(self) -> Hashes:
+        return self["lemma" if self.heads is None else "own"]
+
+
+def arrange(
+    sentences: Sequence[Sentence], vocabulary: Vocabulary, *, parsed: bool, names: bool
+) -> Words:
+    """``names`` lets capitals count. Otherwise case has no effect at all."""
+    forms = [""]
+    for sentence in sentences:
+        forms += sentence.forms
+        forms.append("")
+    lengths = np.array([len(s.forms) + 1 for s in sentences], np.int64)
+    starts = lengths.cumsum() - lengths + 1
+    owners = np.concatenate([[-1], np.arange(len(sentences)).repeat(lengths)])
+    owners[starts + lengths - 1] = -1
+    traits = np.empty((len(ROWS) if parsed else len(TRAITS), len(forms)), np.uint64)
+    traits[: len(TRAITS)] = vocabulary.traits(forms)
+    heads = _add_parse(traits, sentences, starts, vocabulary) if parsed else None
+    words = Words(traits, starts, owners, traits[ROWS["punctuation"]].cumsum(dtype=np.int64), heads)
+    if names:
+        _keep_telling_capitals(words, forms)
+    else:
+        words["capital"][:] = 0
+    return words
+
+
+def _keep_telling_capitals(words: Words, forms: Sequence[str]) -> None:
+    """A capital tells nothing in a heading or in shouting, nor alone at the start."""
+    capital = words["capital"]
+    lower = np.fromiter(map(str.islower, forms), np.bool_, len(forms)) & (words["length"] > 1)
+    has_lower = np.bincount(words.sentence[lower], minlength=len(words.starts) + 1) > 0
+    capital *= has_lower[words.sentence]
+    capital[words.starts] *= capital.take(words.starts + 1, mode="clip")
+
+
+def _add_parse(
+    traits: Hashes, sentences: Sequence[Sentence], starts: Ints, vocabulary: Vocabulary
+) -> Ints:
+    def cells(name: str) -> list[str]:
+        column = ["_"]
+        for sentence in sentences:
+            column += sentence.column(name) or ["_"] * len(sentence.forms)
+            column.append("_")
+        return column
+
+    def hashes(name: str) -> Hashes:
+        return np.fromiter(map(vocabulary.cell_hash, cells(name)), np.uint64, traits.shape[1])
+
+    numbers = [int(cell) if cell.isdecimal() and len(cell) < 9 else 0 for cell in cells("HEAD")]
+    lengths = np.diff(starts, append=traits.shape[1])
+    given = np.array(numbers[1:], np.int64)
+    # A head outside the sentence counts as none. Cycles do no harm: nothing follows a chain.
+    inside = (given > 0) & (given < lengths.repeat(lengths))
+    heads = np.concatenate([[0], np.where(inside, starts.repeat(lengths) + given - 1, 0)])
+    lemmas, pos, relations = hashes("LEMMA"), hashes("UPOS"), hashes("DEPREL")
+    traits[ROWS["own"]] = traits[ROWS["lemma"]]
+    np.copyto(traits[ROWS["lemma"]], lemmas, where=lemmas != vocabulary.cell_hash("_"))
+    traits[ROWS["pos"]], traits[ROWS["relation"]] = pos, relations
+    traits[ROWS["morphology"]], traits[ROWS["headpos"]] = hashes("FEATS"), pos[heads]
+    traits[ROWS["dependents"]] = traits[ROWS["markers"]] = 0
+    counted = (heads > 0) & (traits[ROWS["punctuation"]] == 0)
+    np.add.at(traits[ROWS["dependents"]], heads[counted], relations[counted])
+    counted &= (pos[:, None] == [np.uint64(vocabulary.cell_hash(t)) for t in _MARKERS]).any(1)
+    np.add.at(traits[ROWS["markers"]], heads[counted], traits[ROWS["lemma"]][counted])
+    return heads
+
+
+def tree_paths(words: Words, left: Ints, right: Ints) -> Hashes:
+    """How two words are joined in the tree, with the relations on the way; 0 if they are far."""
+    assert words.heads is not None
+    up_left, up_right = words.heads[left], words.heads[right]
+    ours, theirs = words["relation"][left], words["relation"][right]
+    ways = [
+        (up_right == left, theirs + np.uint64(1)),
+        (up_left == right, ours + np.uint64(2)),
+        (words.heads[up_right] == left, mix(theirs) + words["relation"][up_right]),
+        (words.heads[up_left] == right, mix(ours) - words["relation"][up_left]),
+        ((up_left == up_right) & (up_left > 0), mix(ours) + mix(mix(theirs))),
+    ]
+    paths = np.zeros(len(ours), np.uint64)
+    for holds, path in reversed(ways):
+        np.copyto(paths, path, where=holds)
+    return paths

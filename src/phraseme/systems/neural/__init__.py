@@ -1,0 +1,1 @@
+"""The systems that need PyTorch. They share one training loop and one word encoder."""

@@ -1,0 +1,110 @@
+"""Avram et al. (2023): an encoder and a linear layer, with lateral inhibition and an adversary."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from phraseme.corpus import Sentence
+from phraseme.errors import UsageError
+from phraseme.systems import Job, Trained
+from phraseme.systems.neural import labels as schemes
+from phraseme.systems.neural.encoder import Window, WordEncoder
+from phraseme.systems.neural.layers import LateralInhibition, reverse_gradient
+from phraseme.systems.neural.loop import Recipe, fit
+from phraseme.systems.neural.network import Example, Network, label_loss, saved_labels
+from phraseme.systems.settings import BertSettings
+
+
+class Bert(Network):
+    """With several languages there is always a discriminator.
+
+    Unless the settings are adversarial, no gradient passes from it to the encoder, and its
+    accuracy shows how well the languages can be told apart without reversal.
+    """
+
+    encode = staticmethod(schemes.bio_labels)
+    decode = staticmethod(schemes.bio_mwes)
+
+    def __init__(
+        self,
+        *,
+        encoder: WordEncoder,
+        labels: Sequence[str],
+        languages: Sequence[str],
+        settings: BertSettings,
+    ) -> None:
+        super().__init__(labels=labels)
+        self.encoder = encoder
+        self.languages = list(languages)
+        self.reversal = settings.reversal if settings.adversarial else 0.0
+        self.dropout = nn.Dropout(0.1)
+        self.classifier = nn.Linear(encoder.width, len(labels))
+        self.discriminator = (
+            nn.Linear(encoder.width, len(languages)) if len(languages) > 1 else None
+        )
+        self.inhibition = (
+            LateralInhibition(width=encoder.width, steepness=settings.steepness)
+            if settings.inhibition
+            else nn.Identity()
+        )
+
+    def prepare(self, sentence: Sentence) -> list[Window]:
+        return self.encoder.windows(sentence.forms)
+
+    def _classify(self, words: Tensor) -> Tensor:
+        """Equations 5 and 6 before the softmax: (words, width) to (words, labels)."""
+        logits: Tensor = self.classifier(self.inhibition(self.dropout(words)))
+        return logits
+
+    def logits(self, inputs: Sequence[list[Window]]) -> Tensor:
+        return self._classify(self.encoder(inputs)[0])
+
+    def forward(
+        self, examples: Sequence[Example], batch: Sequence[Example]
+    ) -> tuple[Tensor, dict[str, float]]:
+        """Algorithm 1. Backpropagating the sum of its two losses is algorithm 2."""
+        words, openings = self.encoder([example.inputs for example in examples])
+        loss = label_loss(self._classify(words), examples, batch)
+        figures = {"loss": loss.item()}
+        if self.discriminator is not None:
+            guesses = self.discriminator(reverse_gradient(openings, self.reversal))
+            truth = torch.tensor([self.languages.index(e.language) for e in examples])
+            truth = truth.to(guesses.device)
+            loss = loss + nn.functional.cross_entropy(guesses, truth, reduction="sum") / len(batch)
+            figures["discriminator_accuracy"] = int((guesses.argmax(1) == truth).sum()) / len(batch)
+        return loss, figures
+
+    def clipping_groups(self) -> Iterable[Iterable[nn.Parameter]]:
+        if self.reversal or self.discriminator is None:
+            return [self.parameters()]
+        # A discriminator that only watches must not shrink the others' gradients.
+        others = [p for name, p in self.named_parameters() if not name.startswith("discriminator")]
+        return [others, self.discriminator.parameters()]
+
+    def save_outline(self, folder: Path) -> None:
+        self.encoder.save_outline(folder / "encoder")
+
+
+def train(job: Job, settings: BertSettings) -> Trained:
+    if settings.adversarial and len(job.train) < 2:
+        raise UsageError("the language adversary needs two or more languages: train ga=… hi=…")
+    sentences = [sentence for corpus in job.train.values() for sentence in corpus]
+    labels = {label for s in sentences for label in schemes.bio_labels(s.mwes, len(s.forms))}
+    torch.manual_seed(job.seed)
+    network = Bert(
+        encoder=WordEncoder.pretrained(settings.encoder, window=settings.window),
+        labels=sorted(labels | {schemes.OUTSIDE}),
+        languages=list(job.train),
+        settings=settings,
+    )
+    fit(network, job, Recipe(settings=settings, warm_up=0.1, clip=1.0))
+    return Trained(network)
+
+
+def load(folder: Path, settings: BertSettings, languages: Sequence[str]) -> Network:
+    encoder = WordEncoder.blank(folder / "encoder", window=settings.window)
+    labels = saved_labels(folder)
+    network = Bert(encoder=encoder, labels=labels, languages=languages, settings=settings)
+    return network.restore(folder)

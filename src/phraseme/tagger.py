@@ -1,0 +1,215 @@
+"""A loaded model, and the ways to hand it text."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from phraseme import models, storage
+from phraseme.categories import INVENTORIES, in_edition
+from phraseme.corpus import Sentence
+from phraseme.errors import InputError, ModelError, UsageError
+from phraseme.files import StrPath
+from phraseme.formats import Source
+from phraseme.languages import UNKNOWN, language_code
+from phraseme.lexicons import Entry, Lexicon, entries_of
+from phraseme.storage import Card, Model
+from phraseme.systems import System
+from phraseme.text.words import Splitter
+
+T = TypeVar("T")
+
+MAX_SENTENCE_WORDS = 200_000
+_BATCH_WORDS = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """How a model is used, as opposed to what it has learnt."""
+
+    lang: str | None = None
+    lexicon: tuple[Entry, ...] = field(default=(), repr=False)
+    min_score: float | None = None
+    edition: str | None = None
+
+
+class Tagger:
+    """Finds MWEs. Get one from `load` or `train`; it is safe to share between threads."""
+
+    def __init__(self, model: Model, options: Options, system: System | None = None) -> None:
+        if options.min_score is not None and not 0 <= options.min_score <= 1:
+            raise UsageError(f"the least score must be from 0 to 1, not {options.min_score}")
+        if options.edition not in (None, *INVENTORIES):
+            raise UsageError(f"unknown edition {options.edition!r}; choose from {', '.join(INVENTORIES)}")
+        self.model, self.options = model, options
+        self._system: System = model.system
+        self._packed: tuple[tuple[str, bytes], ...] = ()
+        languages = model.card.languages
+        self._language = languages[0] if len(languages) == 1 else None
+        if options.lang is not None and list(languages) != [UNKNOWN]:
+            self._language = language_code(options.lang)
+            if self._language not in languages:
+                raise UsageError(f"the model knows {', '.join(languages)}, not {options.lang!r}")
+        if system is not None:
+            self._system = system
+        elif options.lexicon:
+            if not (with_lexicon := getattr(model.system, "with_lexicon", None)):
+                raise UsageError(f"a lexicon works with `fast` models, not {model.card.system}")
+            self._system = with_lexicon(options.lexicon, self.splitter)
+
+    @property
+    def card(self) -> Card:
+        return self.model.card
+
+    @property
+    def language(self) -> str:
+        if self._language is None:
+            known = ", ".join(self.card.languages)
+            raise UsageError(f"the model has several languages; choose one of {known} with --lang")
+        return self._language
+
+    @property
+    def splitter(self) -> Splitter:
+        return self.model.splitters[self.language]
+
+    def using(
+        self,
+        *,
+        lang: str | None = None,
+        lexicon: Lexicon | None = None,
+        min_score: float | None = None,
+        edition: str | None = None,
+    ) -> "Tagger":
+        """A tagger on the same model, with the options that are given changed. See `load`."""
+        changes: dict[str, Any] = {"lang": lang, "min_score": min_score, "edition": edition}
+        changes["lexicon"] = None if lexicon is None else tuple(entries_of(lexicon))
+        changes = {name: value for name, value in changes.items() if value is not None}
+        indexed = None if {"lang", "lexicon"} & set(changes) else self._system
+        return Tagger(self.model, replace(self.options, **changes), indexed)
+
+    def tag(self, text: str | Iterable[Sentence], *, lines: bool = False) -> list[Sentence]:
+        """The sentences of a text, or those given, each with its MWEs.
+
+        ``lines`` makes each line of the text one sentence.
+        """
+        if isinstance(text, str):
+            text = self.split(text, lines=lines)
+        return list(self.stream(text))
+
+    def tag_texts(self, texts: Iterable[str], *, lines: bool = False) -> Iterator[list[Sentence]]:
+        """`tag` for each of many texts, in batches: several times faster for short ones."""
+        documents = (list(self.split(text, lines=lines)) for text in texts)
+        for batch in _batches(documents, lambda d: 1 + sum(len(s.forms) for s in d)):
+            tagged = self.stream(sentence for document in batch for sentence in document)
+            for document in batch:
+                yield [next(tagged) for _ in document]
+
+    def tag_file(
+        self,
+        path: StrPath,
+        format: str | None = None,
+        *,
+        encoding: str = "utf-8",
+        lines: bool = False,
+    ) -> Iterator[Sentence]:
+        """Stream the tagged sentences of a file in any format that `read` takes."""
+        return self.stream(Source(path, format, encoding, lines).sentences(self.splitter))
+
+    def split(self, text: str, *, lines: bool = False) -> Iterator[Sentence]:
+        """Untagged sentences, split into words as the training corpus was."""
+        return Source(stated_format="text", lines=lines, content=text).sentences(self.splitter)
+
+    def stream(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Tag sentences as they come, in constant memory."""
+        headwords, edition = self.model.headwords[self.language], self.options.edition
+        for batch in _batches(sentences, _checked_length):
+            found = self._system.find(batch, self.language, self.options.min_score)
+            for sentence, mwes in zip(batch, found, strict=True):
+                mwes = [headwords.describe(sentence, mwe) for mwe in mwes]
+                if edition:
+                    named = ((mwe, in_edition(mwe.category, edition)) for mwe in mwes)
+                    mwes = [replace(mwe, category=name) for mwe, name in named if name]
+                yield sentence.with_mwes(mwes)
+
+    def save(self, folder: StrPath) -> None:
+        """Write the model, without this tagger's options. Only another model is ever replaced."""
+        storage.save(self.model, Path(folder))
+
+    def fingerprint(self) -> str:
+        """Equal for taggers that have the same model and options."""
+        digest = hashlib.sha256(repr((self.options, self.options.lexicon)).encode())
+        digest.update(dict(self._files())[storage.CARD])
+        return digest.hexdigest()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A tagger travels to other processes as its model's files, so they need not share a disk."""
+        return _unpack, (self._files(), self.options)
+
+    def _files(self) -> tuple[tuple[str, bytes], ...]:
+        if not self._packed:
+            with tempfile.TemporaryDirectory() as scratch:
+                self.save(folder := Path(scratch, "model"))
+                paths = sorted(path for path in folder.rglob("*") if path.is_file())
+                self._packed = tuple((p.relative_to(folder).as_posix(), p.read_bytes()) for p in paths)
+        return self._packed
+
+    def __repr__(self) -> str:
+        return f"<Tagger {self.card.system} {','.join(self.card.languages)}>"
+
+
+@lru_cache(maxsize=1)
+def _unpack(packed: tuple[tuple[str, bytes], ...], options: Options) -> Tagger:
+    """Cached, so that a worker that is sent the same tagger with each task loads it once."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, content in packed:
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, name).write_bytes(content)
+        return Tagger(storage.load(Path(scratch)), options)
+
+
+def _checked_length(sentence: Sentence) -> int:
+    if not isinstance(sentence, Sentence):
+        raise TypeError("expected a text or sentences; for a list of texts, use tag_texts")
+    if len(sentence.forms) > MAX_SENTENCE_WORDS:
+        raise InputError.at(*sentence.origin, f"a sentence of more than {MAX_SENTENCE_WORDS:,} words")
+    return len(sentence.forms)
+
+
+def _batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[Sequence[T]]:
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if total >= _BATCH_WORDS:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def load(
+    model: StrPath,
+    *,
+    lang: str | None = None,
+    lexicon: Lexicon | None = None,
+    min_score: float | None = None,
+    edition: str | None = None,
+) -> Tagger:
+    """Load a ready model by its language, or a trained one from its folder.
+
+    ``lang`` picks one language of a multilingual model. ``lexicon`` adds your own expressions.
+    ``min_score`` replaces the model's threshold. ``edition`` renames the categories as that PARSEME
+    edition does, and drops the MWEs that it has no category for.
+    """
+    folder = Path(model)
+    if not isinstance(model, os.PathLike) and not (folder / storage.CARD).exists():
+        try:
+            folder = models.folder_of(model)
+        except UsageError:
+            raise ModelError(f"{model}: neither a model folder nor a known language") from None
+    options = Options(lang, tuple(entries_of(lexicon)), min_score, edition)
+    return Tagger(storage.load(folder), options)

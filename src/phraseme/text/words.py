@@ -1,0 +1,170 @@
+"""Splitting text into words as a training corpus splits them. `text.learning` finds the splits."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import regex
+
+from phraseme.corpus import Passage, Sentence, Span
+from phraseme.text.lemmas import CACHED_WORDS, fold
+
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+"""Scripts that are written without spaces between words."""
+
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u200c\u200d\u00ad]--[{UNSPACED}ʼ]]"
+_PIECE = regex.compile(
+    rf"(?V1)(?P<unspaced>[{UNSPACED}][{UNSPACED}\p{{M}}]*)"
+    rf"|(?i:https?://|www\.)\S{{0,2000}}[\w/]"
+    rf"|(?:\d+[.,:](?=\d))*+{_LETTER}+|(?P<mark>[.\-!?])(?P=mark)*|\X"
+)
+_IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_CHARACTER = regex.compile(r"\X")
+_SPACE = regex.compile(r"[\s\x1c-\x1f\ufeff\u200b]")
+_JOINERS = frozenset("'-.&/_@·״׳\"")
+"""Marks that some corpora keep inside a word."""
+
+LONGEST_ENDING = 7
+_LONGEST_CACHED = 100
+_LONGEST_UNSPACED = 12
+
+Cut = tuple[tuple[str, int, int], ...]
+"""Words with their offsets."""
+
+
+def pieces(chunk: str) -> list[Span]:
+    """The runs of letters, and the marks, in text that has no spaces."""
+    return [found.span() for found in _PIECE.finditer(chunk)]
+
+
+def is_unspaced(text: str) -> bool:
+    return bool(_IS_UNSPACED.match(text))
+
+
+def contexts(folded: list[str], at: int) -> list[str]:
+    """What decides whether a word ends before piece ``at``, most telling first.
+
+    The decision is made at a joining mark, from the pieces on its two sides. It is empty where
+    there is no such mark, and a word always ends.
+    """
+    mark = at if folded[at] in _JOINERS else at - 1
+    neighbour = folded[at - 1] if mark == at else folded[at]
+    if folded[mark] not in _JOINERS or not neighbour[:1].isalnum():
+        return []
+    left, right = (
+        "0" if piece[:1].isdigit() else piece if piece[:1].isalnum() else ""
+        for piece in (folded[mark - 1] if mark else "", "".join(folded[mark + 1 : mark + 2]))
+    )
+    any_left, any_right = (piece if piece in ("", "0") else "*" for piece in (left, right))
+    middle = f"|{folded[mark]}" if mark == at else f"{folded[mark]}|"
+    sides = (left, right), (any_left, right), (left, any_right), (any_left, any_right)
+    return [f"{a} {middle} {b}" for a, b in dict.fromkeys(sides)]
+
+
+def joins_by_default(context: str) -> bool:
+    """With no corpus to go by, a hyphen or an apostrophe between letters stays in the word."""
+    left, middle, right = context.split(" ")
+    return bool(left and right) and middle.strip("|") in "'-"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Splitter:
+    language: str = "und"
+    joins: Mapping[str, bool] = field(default_factory=dict)
+    """Whether the pieces in a context stay together."""
+    contractions: Mapping[str, list[str]] = field(default_factory=dict)
+    """Written tokens and their words: du is de and le. An empty list keeps a token whole."""
+    endings: Mapping[str, list[str]] = field(default_factory=dict)
+    """The same for the end of a token: ermi is er and mi. The first word continues the stem."""
+    unspaced: Mapping[str, int] = field(default_factory=dict)
+    """The words of scripts without spaces, with their counts."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_cached", lru_cache(CACHED_WORDS)(self.cut))
+        object.__setattr__(self, "_log_total", math.log(sum(self.unspaced.values()) + 1))
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def sentence(
+        self, text: str, start: int = 0, origin: tuple[str, int] = ("<text>", 1)
+    ) -> Sentence:
+        """The words of one sentence, which begins at offset ``start`` of the input."""
+        cached = self.__dict__["_cached"]
+        forms: list[str] = []
+        spans: list[Span] = []
+        at = start
+        for chunk in (text if text.isprintable() else _SPACE.sub(" ", text)).split(" "):
+            size = len(chunk)
+            for form, first, last in cached(chunk) if size <= _LONGEST_CACHED else self.cut(chunk):
+                forms.append(form)
+                spans.append((at + first, at + last))
+            at += size + 1
+        first, last = (spans[0][0], spans[-1][1]) if spans else (start, start)
+        return Sentence(forms, Passage(text[first - start : last - start], first, spans), (), False, origin)
+
+    def cut(self, chunk: str) -> Cut:
+        """The words of text that has no spaces. Those of one written token share its offsets."""
+        return tuple(
+            [(form, a, b) for a, b in self.tokens(chunk) for form in self.expand(chunk[a:b])]
+        )
+
+    def tokens(self, chunk: str) -> list[Span]:
+        if chunk.isalpha() and max(chunk) < "\u02bc":
+            return [(0, len(chunk))]
+        spans = pieces(chunk)
+        folded = [fold(chunk[a:b], self.language) for a, b in spans]
+        tokens: list[Span] = []
+        for at, (start, end) in enumerate(spans):
+            if is_unspaced(folded[at]):
+                tokens += self._segment(chunk, start, end)
+            elif at and self.joined(contexts(folded, at)) and not is_unspaced(folded[at - 1]):
+                tokens[-1] = tokens[-1][0], end
+            else:
+                tokens.append((start, end))
+        return tokens
+
+    def joined(self, keys: list[str]) -> bool:
+        for key in keys:
+            if key in self.joins:
+                return self.joins[key]
+        return bool(keys) and joins_by_default(keys[-1])
+
+    def expand(self, token: str) -> list[str]:
+        if not (self.contractions or self.endings):
+            return [token]
+        folded = fold(token, self.language)
+        words = self.contractions.get(folded)
+        if words is None:
+            for size in range(min(LONGEST_ENDING, len(folded) - 1), 1, -1):
+                if (words := self.endings.get(folded[-size:])) is not None:
+                    words = words and [folded[:-size] + words[0], *words[1:]]
+                    break
+        return _spelled_like(token, folded, words) if words else [token]
+
+    def _segment(self, chunk: str, start: int, end: int) -> Iterator[Span]:
+        """The most probable sequence of known words; an unknown character stands alone."""
+        edges = [start, *(found.end() for found in _CHARACTER.finditer(chunk, start, end))]
+        best = [(0.0, 0)] * len(edges)
+        for i in range(len(edges) - 2, -1, -1):
+            options = []
+            for j in range(i + 1, min(i + _LONGEST_UNSPACED + 1, len(edges))):
+                if count := self.unspaced.get(chunk[edges[i] : edges[j]], 0.5 * (j == i + 1)):
+                    options.append((best[j][0] + math.log(count) - self.__dict__["_log_total"], j))
+            best[i] = max(options)
+        i = 0
+        while i < len(edges) - 1:
+            yield edges[i], edges[best[i][1]]
+            i = best[i][1]
+
+
+def _spelled_like(token: str, folded: str, words: list[str]) -> list[str]:
+    """Give the words the token's own letters where they have them, and its capitals elsewhere."""
+    if len(token) == len(folded) and "".join(words) == folded:
+        ends = [sum(map(len, words[: i + 1])) for i in range(len(words))]
+        return [token[end - len(word) : end] for word, end in zip(words, ends, strict=True)]
+    if token.isupper() and len(token) > 1:
+        return [word.upper() for word in words]
+    return [words[0].capitalize(), *words[1:]] if token[0].isupper() else words

@@ -1,0 +1,153 @@
+"""Training any system, from files or sentences to a tagger."""
+
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from phraseme import storage, systems
+from phraseme.corpus import Sentence
+from phraseme.errors import InputError, UsageError
+from phraseme.files import StrPath
+from phraseme.headwords import learn_headwords
+from phraseme.languages import UNKNOWN, language_code
+from phraseme.lexicons import Lexicon, entries_of
+from phraseme.scoring.evaluation import Corpus, annotated, evaluate, name_of, several
+from phraseme.scoring.folders import language_folders
+from phraseme.storage import Card, Model
+from phraseme.systems import Job, Progress, Silent
+from phraseme.systems.settings import settings_for
+from phraseme.tagger import Options, Tagger
+from phraseme.text.learning import learn_splitter
+
+Data = Corpus | Iterable[Corpus] | Mapping[str, Corpus | Iterable[Corpus]]
+"""Corpora, or corpora by language. A folder stands for a release: ``<LANG>/train.cupt``."""
+
+
+def train(
+    data: Data,
+    out: StrPath | None = None,
+    *,
+    lang: str | None = None,
+    dev: Data = (),
+    system: str = "fast",
+    seed: int = 0,
+    lexicon: Lexicon | None = None,
+    word_classes: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Tagger:
+    """Train a system and, given ``out``, save it there. ``settings`` are the system's own.
+
+    `fast` also takes a ``lexicon`` of listed expressions, and ``word_classes``, from lemmas to
+    their usual UPOS tag. The same data and seed give the same model.
+    """
+    chosen, progress = settings_for(system, settings), progress or Silent()
+    if lexicon is not None and system != "fast":
+        raise UsageError(f"a lexicon works with `fast`, not {system}")
+    if seed < 0:
+        raise UsageError(f"the seed must be at least 0, not {seed}")
+    module = systems.module(system)
+    if out is not None:
+        storage.check_target(Path(out))
+    sources, dev_sources = _by_language(data, lang, "train"), _by_language(dev, lang, "dev")
+    if not sources:
+        raise UsageError("there is nothing to train on")
+    if list(dev_sources) == [UNKNOWN] and len(sources) == 1:
+        dev_sources = {next(iter(sources)): dev_sources[UNKNOWN]}
+    if strangers := set(dev_sources) - set(sources):
+        raise UsageError(f"dev data for {min(strangers)}, but training data for {', '.join(sources)}")
+    if UNKNOWN in sources and system == "fast":
+        progress.note("no language given, so no lemmas are used; --lang makes a better model")
+    corpora, described = _read(sources, "training data", encoding)
+    dev_corpora, _ = _read(dev_sources, "dev data", encoding)
+    _refuse_overlap(corpora, dev_corpora)
+
+    splitters = {language: learn_splitter(corpus, language) for language, corpus in corpora.items()}
+    checkpoint = None if out is None else Path(f"{Path(out).resolve()}.checkpoint")
+    entries, classes = entries_of(lexicon, encoding), word_classes or {}
+    job = Job(corpora, dev_corpora, seed, entries, classes, splitters, checkpoint, progress)
+    trained = module.train(job, chosen)
+    card = Card(
+        system=system,
+        languages=list(corpora),
+        categories=dict(
+            Counter(m.category for c in corpora.values() for s in c for m in s.mwes).most_common()
+        ),
+        settings=asdict(chosen),
+        seed=seed,
+        data=described,
+        scores=trained.scores,
+    )
+    headwords = {language: learn_headwords(c, language, classes) for language, c in corpora.items()}
+    model = Model(card, trained.system, splitters, headwords)
+    scores = dict(trained.scores)
+    for language, gold in dev_corpora.items():
+        result = evaluate(gold, Tagger(model, Options(language)).tag(gold))
+        scores[language] = {"method": "dev data", **result.mwe.as_json()}
+    tagger = Tagger(replace(model, card=replace(card, scores=scores)), Options())
+    # Under torchrun every process ends with the same weights, and the first one saves them.
+    if out is not None and checkpoint and (system == "fast" or os.environ.get("RANK", "0") == "0"):
+        tagger.save(out)
+        if system != "fast" and (checkpoint / "state.pt").exists():
+            shutil.rmtree(checkpoint)
+    return tagger
+
+
+def _is_folder(corpus: Corpus) -> bool:
+    return isinstance(corpus, str | os.PathLike) and Path(corpus).is_dir()
+
+
+def _by_language(data: Data, lang: str | None, part: str) -> dict[str, list[Corpus]]:
+    groups = data.items() if isinstance(data, Mapping) else [(lang or UNKNOWN, data)]
+    sources: dict[str, list[Corpus]] = {}
+    for name, corpora in groups:
+        language = language_code(name)
+        for corpus in several(corpora):
+            found: Mapping[str, Corpus] = {language: corpus}
+            if _is_folder(corpus):
+                found = language_folders(Path(name_of(corpus)), part)
+                found = {code: path for code, path in found.items() if language in (code, UNKNOWN)}
+                if not found:
+                    raise InputError(f"{name_of(corpus)}: a folder must hold <LANG>/{part}.cupt")
+            for code, source in found.items():
+                sources.setdefault(code, []).append(source)
+    return sources
+
+
+def _read(
+    sources: Mapping[str, Sequence[Corpus]], role: str, encoding: str
+) -> tuple[dict[str, list[Sentence]], list[dict[str, Any]]]:
+    corpora: dict[str, list[Sentence]] = {}
+    described = []
+    for language, group in sources.items():
+        for corpus in group:
+            sentences = list(annotated(corpus, role, encoding=encoding))
+            corpora.setdefault(language, []).extend(sentences)
+            described.append(
+                {
+                    "name": Path(name_of(corpus)).name,
+                    "language": language,
+                    "words": sum(len(sentence.forms) for sentence in sentences),
+                    "mwes": sum(len(sentence.mwes) for sentence in sentences),
+                }
+            )
+        if not any(sentence.mwes for sentence in corpora[language]):
+            raise InputError(f"{name_of(group[0])}: has no MWEs, so it cannot serve as {role}")
+    return corpora, described
+
+
+def _refuse_overlap(train: systems.Corpora, dev: systems.Corpora) -> None:
+    for language, sentences in dev.items():
+        known = {tuple(sentence.forms) for sentence in train[language]}
+        for name in {sentence.origin[0] for sentence in sentences}:
+            shared = [tuple(s.forms) in known for s in sentences if s.origin[0] == name]
+            if sum(shared) > 0.9 * len(shared):
+                raise InputError(
+                    f"{name}: {sum(shared)} of its {len(shared)} sentences are in the training "
+                    "data, so it cannot serve as dev data"
+                )

@@ -1,0 +1,80 @@
+"""Evaluations and comparisons as tables."""
+
+from collections.abc import Sequence
+
+from phraseme.scoring.comparison import Comparison
+from phraseme.scoring.evaluation import Evaluation
+from phraseme.scoring.folders import Average, MacroEvaluation
+from phraseme.scoring.measures import Score
+from phraseme.views.tables import Table, percent
+
+_BOTH = ["P", "R", "F", "token P", "token R", "token F"]
+
+
+def _figures(*scores: Score | Average) -> list[str]:
+    return [percent(value) for s in scores for value in (s.precision, s.recall, s.f)]
+
+
+def _counted(name: str, *scores: Score) -> list[str]:
+    return [name, str(scores[0].gold), str(scores[0].predicted), *_figures(*scores)]
+
+
+def _seen_note(files: Sequence[str]) -> str:
+    return f"Seen means annotated in: {', '.join(files)}." if files else "No files counted as seen."
+
+
+def evaluation_tables(result: Evaluation | MacroEvaluation) -> list[Table]:
+    if isinstance(result, MacroEvaluation):
+        return _macro_tables(result)
+    rows = [_counted("all", result.mwe, result.token)]
+    rows += [_counted(name, *scores) for name, scores in result.categories.items()]
+    richness, entropy, evenness = result.diversity
+    note = (
+        f"Right category: {percent(result.category_accuracy)}% of the MWEs found. Their diversity "
+        f"(a type is a multiset of lemmas): richness {richness}, entropy {entropy:.3f}, "
+        f"evenness {evenness:.3f}."
+    )
+    subsets = [_counted(name, score) for name, score in result.subsets.items()]
+    counts = ["", "gold", "predicted"]
+    return [
+        Table("Scores, MWE-based and token-based", counts + _BOTH, rows, note),
+        Table("Subsets, MWE-based", counts + _BOTH[:3], subsets, _seen_note(result.seen_files)),
+    ]
+
+
+def _macro_tables(result: MacroEvaluation) -> list[Table]:
+    rows = [[name, *_figures(r.mwe, r.token)] for name, r in result.languages.items()]
+    rows.append(["macro-average", *_figures(result.mwe, result.token)])
+    missing = f"No prediction, so P = R = 0: {', '.join(result.missing)}." if result.missing else ""
+    categories = [[name, *_figures(*result.category(name))] for name in result.category_names]
+    subsets = [[name, *_figures(result.subset(name))] for name in result.subset_names]
+    seen = _seen_note([name for r in result.languages.values() for name in r.seen_files])
+    return [
+        Table("Languages", ["", *_BOTH], rows, missing),
+        Table("Categories, macro-averaged", ["", *_BOTH], categories),
+        Table("Subsets, macro-averaged", ["", *_BOTH[:3]], subsets, seen),
+    ]
+
+
+def interval(bounds: tuple[float, float]) -> str:
+    return f"{percent(bounds[0])} to {percent(bounds[1])}"
+
+
+def comparison_tables(result: Comparison) -> list[Table]:
+    systems = [
+        [s.name, *_figures(s.mwe), interval(s.mwe_interval), percent(s.token.f), interval(s.token_interval)]
+        for s in result.systems
+    ]
+    header = ["system", "P", "R", "F", "95% interval", "token F", "95% interval"]
+    method = f"{result.resamples:,} resamples of the sentences, seed {result.seed}."
+    differences = [
+        [d.first, d.second, f"{100 * d.f:+.1f}", interval(d.interval), f"{d.p:.4f}"]
+        for d in result.differences
+    ]
+    paired = Table(
+        "Differences in MWE-based F",
+        ["first", "second", "second less first", "95% interval", "p"],
+        differences,
+        "Paired bootstrap, two-sided, not corrected for the number of pairs.",
+    )
+    return [Table("Scores", header, systems, method), *[paired] * bool(differences)]
