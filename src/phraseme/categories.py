@@ -14,7 +14,7 @@ VERBAL = {
 NON_VERBAL = {
     "NID": "nominal expression",
     "AdjID": "adjectival expression",
-    "AdvID": "adverbial expression",
+    "AdvID": "adverbial or modal expression",
     "AdpID": "complex preposition",
     "ConjID": "complex conjunction",
     "DetID": "complex determiner",

@@ -99,7 +99,7 @@ def learn_headwords(
     sentences: Sequence[Sentence], language: str, word_classes: Mapping[str, str]
 ) -> Headwords:
     marked = [(sentence, mwe) for sentence in sentences for mwe in sentence.mwes]
-    verbs = {lemma: 0.5 for lemma, tag in word_classes.items() if tag == "VERB"}
+    verbs = {lemma: 0.5 for lemma, tag in word_classes.items() if tag.startswith("VERB")}
     verbs |= _verb_chances([(s, m) for s, m in marked if is_verbal(m.category)], language)
     draft = Headwords(language=language, entries={}, verbs=verbs, verb_last=[], one_word=[])
     uses: dict[str, Counter[_Use]] = defaultdict(Counter)

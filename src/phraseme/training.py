@@ -44,7 +44,8 @@ def train(
     """Train a system and, given ``out``, save it there. ``settings`` are the system's own.
 
     `fast` also takes a ``lexicon`` of listed expressions, and ``word_classes``, from lemmas to
-    their usual UPOS tag. The same data and seed give the same model.
+    their usual UPOS tag and any classes of meaning as a noun and as a verb, as in
+    ``{"walk": "VERB act motion"}``. The same data and seed give the same model.
     """
     chosen, progress = settings_for(system, settings), progress or Silent()
     if lexicon is not None and system != "fast":

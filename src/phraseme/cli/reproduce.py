@@ -17,12 +17,13 @@ def command(
     lang: Annotated[list[str] | None, Option(metavar="L", help="Only these languages.")] = None,
     work: Annotated[Path, Option(metavar="DIR", help="Where runs are kept.")] = Path("runs"),
     seed: o.Seed = 0,
+    batch_size: Annotated[int | None, Option(metavar="N", help="In place of the paper's.")] = None,
     report_only: Annotated[bool, Option("--report-only", help="Run nothing new.")] = False,
     markdown: Annotated[bool, Option("--markdown", help="Print Markdown tables.")] = False,
 ) -> None:
     """Train and score on a benchmark, beside the published figures."""
     with Meter() as meter:
         tables = reproduce(
-            suite, data, work, languages=lang or (), seed=seed, run=not report_only, progress=meter
+            suite, data, work, languages=lang or (), seed=seed, batch_size=batch_size, run=not report_only, progress=meter
         )
     emit(["\n".join(table.markdown() if markdown else table.text() for table in tables)], "-")

@@ -1,6 +1,7 @@
 """One training run on benchmark data, kept on disk so that a restart skips it."""
 
 import hashlib
+import os
 import string
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -31,15 +32,13 @@ class Benchmark:
 
     @classmethod
     def find(cls, data: Path, edition: str, language: str) -> "Benchmark | None":
-        """Look in ``DATA/EDITION/LANG``; a one-language edition has no ``LANG``."""
-        for folder in (data / edition / language.upper(), data / edition):
-            train, dev, test = (
-                files.find(folder, f"{part}.cupt", f"{part}.parsemetsv")
-                for part in ("train", "dev", "test")
-            )
-            if train and test:
-                return cls(edition, language, train, dev, test)
-        return None
+        """Look in ``DATA/EDITION/LANG``; STREUSLE has no ``LANG``."""
+        folder = data / edition / ("" if edition == "streusle" else language.upper())
+        train, dev, test = (
+            files.find(folder, f"{part}.cupt", f"{part}.parsemetsv")
+            for part in ("train", "dev", "test")
+        )
+        return cls(edition, language, train, dev, test) if train and test else None
 
     @property
     def train_and_dev(self) -> list[Path]:
@@ -53,27 +52,25 @@ class Result:
     unseen_in_train: Evaluation
     """With train alone as seen."""
     last_epoch: Mapping[str, Any]
+    prediction: Path
 
 
 @dataclass(frozen=True, slots=True)
 class Run:
+    """Trains on train and dev together, as the best published systems did."""
+
     name: str
     benchmarks: Sequence[Benchmark]
     system: str = "fast"
     settings: Mapping[str, Any] = field(default_factory=dict)
-    with_dev: bool = True
-    """Whether the dev file joins the training data."""
     words_only: bool = False
-
-    def training_files(self, benchmark: Benchmark) -> list[Path]:
-        return benchmark.train_and_dev if self.with_dev else [benchmark.train]
 
     def folder(self, work: Path, seed: int) -> Path:
         """Named by all that decides the outcome, except the code."""
         settings = settings_for(self.system, self.settings)
         digest = hashlib.sha256(repr((settings, self.words_only, seed)).encode())
         for benchmark in self.benchmarks:
-            for path in (*self.training_files(benchmark), benchmark.test):
+            for path in (*benchmark.train_and_dev, benchmark.test):
                 digest.update(path.read_bytes())
         return work / f"{self.name}-{digest.hexdigest()[:10]}"
 
@@ -84,11 +81,13 @@ class Run:
             return
         progress.note(f"running {self.name}")
         corpora = {
-            b.language: self._view(s for p in self.training_files(b) for s in annotated(p, "train"))
+            b.language: self._view(s for p in b.train_and_dev for s in annotated(p, "train"))
             for b in self.benchmarks
         }
         job = Job(corpora, seed=seed, checkpoint=folder / "checkpoint", progress=progress)
         system = module(self.system).train(job, settings_for(self.system, self.settings)).system
+        if os.environ.get("RANK", "0") != "0":
+            return
         folder.mkdir(parents=True, exist_ok=True)
         for benchmark in self.benchmarks:
             gold = list(read(benchmark.test))
@@ -111,7 +110,7 @@ class Run:
             predicted = folder / f"{b.language}.cupt"
             both = evaluate(b.test, predicted, b.train_and_dev)
             train = evaluate(b.test, predicted, b.train) if b.dev else both
-            results[b.language] = Result(both, train, log[-1] if log else {})
+            results[b.language] = Result(both, train, log[-1] if log else {}, predicted)
         return results
 
     def _view(self, sentences: Iterable[Sentence]) -> list[Sentence]:

@@ -49,11 +49,15 @@ def _avram(find: Finder) -> Iterator[Run]:
             yield Run(bert_run_name(variant), benchmarks, "bert", switches)
 
 
-SUITES: dict[str, Callable[[Finder], Iterator[Run]]] = {
+_FAST = {
     "parseme-1.0": _fast("parseme-1.0", EDITION_1_0, words_only=EDITION_1_0),
     "parseme-1.1": _fast("parseme-1.1", ["en", "fa"]),
     "parseme-1.2": _fast("parseme-1.2", EDITION_1_2),
     "streusle": _fast("streusle", ["en"], words_only=["en"]),
+}
+SUITES: dict[str, Callable[[Finder], Iterator[Run]]] = {
+    "fast": lambda find: (run for suite in _FAST.values() for run in suite(find)),
+    **_FAST,
     "mumuls": _mumuls,
     "avram": _avram,
 }

@@ -39,7 +39,7 @@ class Job:
     lexicon: Sequence[Entry] = ()
     """Listed expressions, as a source of candidates and features."""
     word_classes: Mapping[str, str] = field(default_factory=dict)
-    """The usual part of speech of lemmas, for words that the corpus does not tag."""
+    """By lemma: its usual UPOS tag, then perhaps its class of meaning as a noun and as a verb."""
     splitters: Mapping[str, Splitter] = field(default_factory=dict)
     """By language, for the lexicon's entries."""
     checkpoint: Path | None = None

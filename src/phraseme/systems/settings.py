@@ -9,9 +9,11 @@ from phraseme.errors import UsageError
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FastSettings:
     folds: int = 10
-    trees: int = 300
-    leaves: int = 31
-    learning_rate: float = 0.04
+    trees: int = 200
+    leaves: int = 20
+    learning_rate: float = 0.06
+    min_precision: float = 0.0
+    """Raise the threshold until the cross-validated precision reaches this."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,7 +55,7 @@ SETTINGS: dict[str, type[Settings]] = {
     "bert": BertSettings,
 }
 
-_LEAST = {"folds": 2, "leaves": 2, "window": 8, "reversal": 0}
+_LEAST = {"folds": 2, "leaves": 2, "window": 8, "reversal": 0, "min_precision": 0}
 
 
 def settings_for(system: str, given: Mapping[str, object]) -> Settings:

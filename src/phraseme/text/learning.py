@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby
+from functools import cache
+from itertools import accumulate, groupby, pairwise
 from os.path import commonprefix
 
 from phraseme.corpus import Sentence
@@ -41,38 +42,28 @@ def learn_splitter(sentences: Sequence[Sentence], language: str) -> Splitter:
 
 
 def _chunks(sentences: Sequence[Sentence], language: str) -> Iterator[tuple[_Token, ...]]:
-    """What stands between spaces. Where a file does not say, marks on a word's edge tell."""
-    folded = {form: fold(form, language) for form in {f for s in sentences for f in s.forms}}
-    spaced = any(
-        a[1] >= b[0] for s in sentences[:200] for a, b in zip(*(s.passage.spans[i:] for i in (0, 1)), strict=False)
-    )
+    """What stands between spaces. Where a file does not say, the marks on a word's edges tell."""
+    spaced = any(a[1] == b[0] for s in sentences[:200] for a, b in pairwise(s.passage.spans))
+    folded = cache(lambda form: fold(form, language))
     for sentence in sentences:
-        forms = [folded[form] for form in sentence.forms]
-        tokens = _stated(sentence, forms, language) if spaced else _guessed(forms)
+        passage, forms = sentence.passage, [*map(folded, sentence.forms)]
         chunk: list[_Token] = []
-        for token, touches in tokens:
-            if chunk and not touches:
+        reached, at = -1, 0
+        for span, group in groupby(passage.spans):
+            size = len(list(group))
+            written = forms[at] if size == 1 else folded(passage.quote([span]))
+            if chunk and span[0] != reached and (spaced or not _leans(chunk[-1][0], written)):
                 yield tuple(chunk)
                 chunk = []
-            if token[0] and " " not in token[0]:
-                chunk.append(token)
+            if written and " " not in written:
+                chunk.append((written, tuple(forms[at : at + size])))
+            reached, at = span[1], at + size
         if chunk:
             yield tuple(chunk)
 
 
-def _stated(sentence: Sentence, forms: list[str], language: str) -> Iterator[tuple[_Token, bool]]:
-    """Each token, and whether it touches the one before."""
-    passage, reached, at = sentence.passage, -1, 0
-    for span, group in groupby(passage.spans):
-        size = len(list(group))
-        written = forms[at] if size == 1 else fold(passage.quote([span]), language)
-        yield (written, tuple(forms[at : at + size])), span[0] == reached
-        reached, at = span[1], at + size
-
-
-def _guessed(forms: list[str]) -> Iterator[tuple[_Token, bool]]:
-    for before, form in zip([" ", *forms], forms, strict=False):
-        yield (form, (form,)), before.endswith(("'", "-")) or form.startswith(("'", "-", "."))
+def _leans(before: str, after: str) -> bool:
+    return before.endswith(("'", "-")) or after.startswith(("'", "-", "."))
 
 
 def _joins(chunks: Counter[tuple[_Token, ...]]) -> dict[str, bool]:

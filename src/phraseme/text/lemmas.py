@@ -42,10 +42,16 @@ def lemmatizer(language: str) -> Callable[[str], str | None]:
         return lambda form: None
     # The plain dictionaries are quicker to ask but slower to load, and Polish takes 400 MB.
     strategy = DefaultStrategy(low_memory=True)
-    look_up = lru_cache(CACHED_WORDS)(lambda form: strategy.get_lemma(form, code))
+
+    @lru_cache(CACHED_WORDS)
+    def look_up(form: str) -> str | None:
+        # A word that was split from its clitic may have kept the hyphen.
+        return strategy.get_lemma(form.strip("-") or form, code)
+
     return lambda form: look_up(form) if 0 < len(form) <= _LONGEST else None
 
 
+@lru_cache(CACHED_WORDS // 4)
 def lemma_key(form: str, language: str) -> str:
     """What all the inflections of a word have in common."""
     folded = fold(form, language)

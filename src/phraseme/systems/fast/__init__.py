@@ -107,7 +107,7 @@ def _train_language(job: Job, language: str, settings: FastSettings) -> tuple[La
     sentences = job.train[language]
     if not any(len(mwe.words) <= LONGEST for s in sentences for mwe in s.mwes):
         raise InputError(f"the training data has no MWE of up to {LONGEST} words")
-    columns = [c for c in _COLUMNS if sum(_has(s, [c]) for s in sentences) > 0.8 * len(sentences)]
+    columns = [c for c in _COLUMNS if sum(_has(s, [c]) for s in sentences) > 0.7 * len(sentences)]
     with_columns = [s for s in sentences if columns and _has(s, columns)]
     views = [(sentences, [])] + [(with_columns, columns)] * any(s.mwes for s in with_columns)
     done, total = count(1), training.steps(settings) * len(views)

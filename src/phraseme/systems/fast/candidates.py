@@ -15,6 +15,9 @@ from phraseme.systems.fast.words import Words
 
 LONGEST = 20
 
+_WIDEST_LISTED_GAP = 4
+_WIDEST_WANTED_GAP = 12
+
 Annotation = tuple[tuple[int, ...], tuple[int, ...], int]
 """An MWE of the corpus: its lemmas, its stems and its category's number."""
 
@@ -27,28 +30,33 @@ class Known:
     stems: Index
     categories: Ints
     """The usual category of each entry of ``lemmas``."""
+    lemma_spans: Ints
+    stem_spans: Ints
+    """How many words each entry may stretch over: its own, and its category's widest gap."""
 
     @classmethod
-    def learn(cls, annotations: Iterable[Annotation], frequencies: dict[int, int]) -> "Known":
+    def learn(cls, annotations: Iterable[Annotation], frequencies: dict[int, int], gaps: Ints) -> "Known":
         lemmas: dict[tuple[int, ...], tuple[tuple[int, ...], Counter[int]]] = {}
-        stems: dict[tuple[int, ...], tuple[int, ...]] = {}
+        stems: dict[tuple[int, ...], tuple[tuple[int, ...], int]] = {}
         for (by_lemma, by_stem, category), count in Counter(annotations).most_common():
             lemmas.setdefault(tuple(sorted(by_lemma)), (by_lemma, Counter()))[1][category] += count
-            stems.setdefault(tuple(sorted(by_stem)), by_stem)
+            stems.setdefault(tuple(sorted(by_stem)), (by_stem, category))
         return cls(
             Index.build([entry for entry, _ in lemmas.values()], frequencies),
-            Index.build(list(stems.values()), frequencies),
+            Index.build([entry for entry, _ in stems.values()], frequencies),
             np.array([votes.most_common(1)[0][0] for _, votes in lemmas.values()], np.int64),
+            np.array([len(e) + max(gaps[c] for c in votes) for e, votes in lemmas.values()], np.int64),
+            np.array([len(entry) + gaps[category] for entry, category in stems.values()], np.int64),
         )
 
     def arrays(self) -> dict[str, Any]:
         indexes = nested("lemmas", self.lemmas.arrays()) | nested("stems", self.stems.arrays())
-        return indexes | {"categories": self.categories}
+        return indexes | {field.name: getattr(self, field.name) for field in fields(self)[2:]}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Known":
         lemmas, stems = (Index.from_arrays(section(name, arrays)) for name in ("lemmas", "stems"))
-        return cls(lemmas, stems, arrays["categories"])
+        return cls(lemmas, stems, *(arrays[field.name] for field in fields(cls)[2:]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,9 +116,12 @@ def propose(
     listed: Listing | None,
     wanted: Listing | None = None,
 ) -> Candidates:
-    by_lemma = known.lemmas.match(words["lemma"], words.sentence)
-    by_stem = known.stems.match(words["stem"], words.sentence)
-    lists = [listing.match(words) if listing else None for listing in (listed, wanted)]
+    by_lemma = known.lemmas.match(words["lemma"], words).within(known.lemma_spans)
+    by_stem = known.stems.match(words["stem"], words).within(known.stem_spans)
+    lists = [
+        listing.match(words, gap) if listing else None
+        for listing, gap in ((listed, _WIDEST_LISTED_GAP), (wanted, _WIDEST_WANTED_GAP))
+    ]
     sources = [by_lemma.words, by_stem.words]
     sources += [found[0].words if found else by_lemma.words[:0] for found in lists]
     proposed = stack([*sources, *linked_sets(links, least_link)])

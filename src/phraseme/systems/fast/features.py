@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraseme.systems.fast import templates
-from phraseme.systems.fast.arrays import Floats, Hashes, Ints, Keys, mix
+from phraseme.systems.fast.arrays import Floats, Hashes, Ints, Keys, expand, mix
 from phraseme.systems.fast.candidates import Candidates
 from phraseme.systems.fast.links import UNLINKED, strength
 from phraseme.systems.fast.listing import Listing
@@ -54,7 +54,8 @@ def outline(words: Words, candidates: Candidates, listed: Listing | None) -> Out
         "order": anchor < other,
         "distance": np.sign(other - anchor) * _GAP_BANDS.take(abs(other - anchor), mode="clip"),
         "breaks": np.minimum(words.breaks[last] - words.breaks[first], 2),
-        "listing": listed.signatures(candidates.listed, candidates.listed_fit) if listed else 0 * gap,
+        "listing": listed.signatures(candidates.listed) if listed else 0 * gap,
+        "fit": candidates.listed_fit,
     }
     bags = words.traits[[ROWS[trait] for trait in _BAGS.values()]][:, places] * real
     properties.update(zip(_BAGS, bags.sum(2), strict=True))
@@ -121,29 +122,35 @@ class SetKeys:
 
 
 def plain_numbers(words: Words, links: Floats, candidates: Candidates, shape: Outline) -> Floats:
-    """(numbers, candidates). The first is the weakest link."""
+    """(numbers, candidates). First come the weakest link and the fit to a listed entry."""
     places, roles, size = candidates.words, shape.roles, shape.properties["size"]
     real = places >= 0
-    left, right = np.triu_indices(places.shape[1], 1)
-    inner, paired = strength(links, places[:, left], places[:, right]), real[:, right]
-    alone = links[0, roles["first"]]
-    weakest = np.where(size > 1, inner.min(1, where=paired, initial=np.inf), alone)
-    strongest = np.where(size > 1, inner.max(1, where=paired, initial=UNLINKED), alone)
+    members, starts, reach = places[real], size.cumsum() - size, len(links) - 2
+    # Every ordered pair of members of a set, a member with itself included.
+    one, two = expand(starts.repeat(size), size.repeat(size))
+    apart = members[two] - members[one]
+    inner = strength(links, np.minimum(members[one], members[two]), np.maximum(members[one], members[two]))
+    counts = (apart != 0) | (size == 1).repeat(size * size)
+    pair_starts = (size * size).cumsum() - size * size
+    weakest = np.minimum.reduceat(np.where(counts, inner, np.inf), pair_starts)
+    strongest = np.maximum.reduceat(np.where(counts, inner, UNLINKED), pair_starts)
     # Every link of every member, to either side, but for those to other members.
-    rows, members = np.nonzero(real)
-    member = places[rows, members][:, None]
-    partners = member + np.arange(2 - len(links), len(links) - 1)
-    around = strength(links, np.maximum(np.minimum(member, partners), 0), np.maximum(member, partners))
-    leaves = (partners > 0) & (partners[:, :, None] != places[rows][:, None, :]).all(2)
-    leaving = np.full(places.shape, UNLINKED)
-    leaving[rows, members] = around.max(1, where=leaves, initial=UNLINKED)
-    leaving_best = leaving.max(1)
+    around = np.full((2 * reach + 1, len(words)), UNLINKED)
+    around[reach:] = links[:-1]
+    for distance in range(1, reach + 1):
+        around[reach - distance, distance:] = links[distance, :-distance]
+    around = around.take(members, 1)
+    near = abs(apart) <= reach
+    around[reach + apart[near], one[near]] = UNLINKED
+    leaving = around.max(0)
+    leaving_best = np.maximum.reduceat(leaving, starts)
     span = roles["last"] - roles["first"]
     numbers = [
         weakest,
+        candidates.listed_fit,
         strongest,
         leaving_best,
-        leaving.min(1, where=real, initial=np.inf),
+        np.minimum.reduceat(leaving, starts),
         weakest - leaving_best,
         size,
         span + 1 - size,
@@ -153,11 +160,10 @@ def plain_numbers(words: Words, links: Floats, candidates: Candidates, shape: Ou
         words["frequency"][roles["other"]],
         words["length"][roles["anchor"]],
         words["length"][roles["other"]],
-        (words["capital"][places] * real).sum(1) / size,
+        np.add.reduceat(words["capital"][members], starts) / size,
         words["capital"][roles["first"] - 1] + words["capital"][roles["last"] + 1],
         candidates.known >= 0,
         candidates.by_stem,
-        candidates.listed_fit,
         shape.properties.get("connected", 0 * size),
     ]
     return np.array(numbers, np.float32)

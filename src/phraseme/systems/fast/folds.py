@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from phraseme.systems.fast.vocabulary import Vocabulary
 from phraseme.systems.fast.words import Words, arrange
 
 _STRETCHES = 3
-"""Each fold is this many stretches of the corpus, so that a document mostly stays in one."""
+"""Each fold is this many stretches of each file, so that a document mostly stays in one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,15 +65,15 @@ def split(
     names: bool,
     seed: int,
 ) -> list[Fold]:
-    count = min(count, len(sentences))
-    stretches = min(count * _STRETCHES, len(sentences))
-    owners = np.random.default_rng(seed).permutation(stretches) % count
+    random = np.random.default_rng(seed)
     groups: list[list[Sentence]] = [[] for _ in range(count)]
-    for i, sentence in enumerate(sentences):
-        groups[owners[i * stretches // len(sentences)]].append(sentence)
+    for _, of_file in groupby(sentences, lambda sentence: sentence.origin[0]):
+        own, owners = list(of_file), random.permutation(count * _STRETCHES) % count
+        for i, sentence in enumerate(own):
+            groups[owners[i * len(owners) // len(own)]].append(sentence)
     partial = _verbal_only_files(sentences)
     folds = []
-    for group in groups:
+    for group in filter(None, groups):
         words = arrange(group, vocabulary, parsed=parsed, names=names)
         verbal_only, verbs = np.zeros((2, len(words)), np.bool_)
         gold: dict[tuple[int, ...], int] = {}

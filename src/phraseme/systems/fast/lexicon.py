@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from phraseme.systems.fast.arrays import Arrays, Hashes, Ints, expand, look_up
+from phraseme.systems.fast.words import Words
 
-_WIDEST = 40
-"""The most words that a match may stretch over."""
+_BEFORE_AND_AFTER = np.array([[-1], [0]])
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,12 @@ class Matches:
     words: Ints
     """(matches, size): positions in the order of the entry's words, then -1."""
     entries: Ints
+
+    def within(self, spans: Ints) -> "Matches":
+        """Those that stretch over no more words than their entry may."""
+        first = self.words.view(np.uint64).min(1).view(np.int64)
+        kept = self.words.max(1) - first < spans[self.entries]
+        return Matches(self.words[kept], self.entries[kept])
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +40,7 @@ class Index:
     """The entries, in the order of their rarest words' IDs."""
     starts: Ints
     """Where each word's entries start in ``filed``."""
+    sizes: Ints
 
     @classmethod
     def build(cls, entries: Sequence[Sequence[int]], frequencies: Mapping[int, int]) -> "Index":
@@ -51,7 +58,7 @@ class Index:
         triggers = members[np.arange(len(members)), rarest]
         filed = triggers.argsort(kind="stable")
         starts = triggers[filed].searchsorted(np.arange(len(vocabulary) + 1))
-        return cls(vocabulary, members, rarest, filed, starts)
+        return cls(vocabulary, members, rarest, filed, starts, (members >= 0).sum(1))
 
     def arrays(self) -> dict[str, Any]:
         members = np.asfortranarray(self.members, np.int32)
@@ -61,11 +68,11 @@ class Index:
     def from_arrays(cls, arrays: Arrays) -> "Index":
         return cls.of(*(arrays[field.name] for field in fields(cls)[:3]))
 
-    def match(self, keys: Hashes, sentence: Ints) -> Matches:
+    def match(self, keys: Hashes, words: Words) -> Matches:
         """Around each rarest word: the tightest match, and those to its left and to its right."""
-        n = len(keys)
+        n, opening, closing = len(keys), words.opening, words.closing
         ids = look_up(self.vocabulary, keys)
-        known = np.flatnonzero((ids >= 0) & (sentence >= 0))
+        known = np.flatnonzero((ids >= 0) & (words.sentence >= 0))
         ids = ids[known]
         places = np.concatenate([[-2 * n], np.sort(ids * n + known), [2**62]])
         owners, filed = expand(self.starts[ids], self.starts[ids + 1] - self.starts[ids])
@@ -73,31 +80,38 @@ class Index:
 
         def neighbours(members: Ints, origin: Ints, target: Ints) -> Ints:
             """The nearest occurrences before the target and from it on; -1 where there is none."""
-            after = places.searchsorted(members * n + np.clip(target, 0, n - 1))
-            found = np.stack([places[after - 1], places[after]]) - members * n
-            usable = (found >= 0) & (found < n) & (abs(found - origin) < _WIDEST) & (found != origin)
-            usable &= sentence.take(found, mode="clip") == sentence[origin]
+            base = members * n
+            after = places.searchsorted(base + np.minimum(np.maximum(target, 0), n - 1))
+            found = places[after + _BEFORE_AND_AFTER] - base
+            usable = (found >= opening[origin]) & (found < closing[origin]) & (found != origin)
             return np.where(usable, found, -1)
 
         # Most entries fail on any one other word, so try one before all.
         rarest = self.rarest[entries]
-        probe = np.where(rarest == 0, min(1, self.members.shape[1] - 1), 0)
+        probe = (rarest == 0) * min(1, self.members.shape[1] - 1)
         member = self.members[entries, probe]
-        kept = (member < 0) | (probe == rarest)
-        kept |= (neighbours(member, origin, origin + probe - rarest) >= 0).any(0)
-        origin, entries, rarest = origin[kept, None], entries[kept], rarest[kept, None]
+        before, after = neighbours(member, origin, origin + probe - rarest)
+        kept = (before >= 0) | (after >= 0) | (member < 0) | (probe == rarest)
+        origin, entries, rarest = origin[kept], entries[kept], rarest[kept]
 
-        members = self.members[entries]
-        members = members[:, : max(1, (members >= 0).any(0).sum())]
-        target = origin + np.arange(members.shape[1]) - rarest
-        found = np.where(target == origin, origin, neighbours(members, origin, target))
-        found[:, members < 0] = -1
-        whole = ((found >= 0).any(0) | (members < 0)).all(1)
-        before, after = np.where(found >= 0, found, found[::-1])[:, whole]
-        target, origin = target[whole], origin[whole]
+        rows, columns = expand(0 * entries, self.sizes[entries])
+        start = origin[rows]
+        target = start + columns - rarest[rows]
+        found = neighbours(self.members[entries[rows], columns], start, target)
+        found = np.where(target == start, start, found)
+        before, after = np.where(found >= 0, found, found[::-1])
+        whole = np.bincount(rows[before < 0], minlength=len(entries)) == 0
         # On a tie, the side on which the entry has the word wins.
-        nearer = 2 * abs(after - target) - (target > origin) < 2 * abs(before - target)
-        words = np.concatenate([np.where(nearer, after, before), before, after])
-        ordered = np.sort(words, 1)
+        nearer = 2 * abs(after - target) - (target > start) < 2 * abs(before - target)
+        choices = np.array([np.where(nearer, after, before), before, after])
+        worthwhile = np.zeros((3, len(entries)), np.bool_)
+        variants, cells = np.nonzero(choices != choices[0])
+        worthwhile[0], worthwhile[variants, rows[cells]] = True, True
+        variants, matched = np.nonzero(worthwhile & whole)
+        sizes = self.sizes[entries]
+        matches, cells = expand((sizes.cumsum() - sizes)[matched], sizes[matched])
+        sets = np.full((len(matched), sizes[matched].max(initial=1)), -1)
+        sets[matches, columns[cells]] = choices[variants[matches], cells]
+        ordered = np.sort(sets, 1)
         distinct = ((ordered[:, 1:] != ordered[:, :-1]) | (ordered[:, 1:] < 0)).all(1)
-        return Matches(words[distinct], np.tile(entries[whole], 3)[distinct])
+        return Matches(sets[distinct], entries[matched[distinct]])

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from phraseme.systems.fast import linear, templates
+from phraseme.systems.fast import linear
 from phraseme.systems.fast.arrays import Floats
 from phraseme.systems.fast.folds import Fold
 from phraseme.systems.fast.links import BITS, Linker, PairKeys, within_sentence
@@ -30,10 +30,10 @@ def _gold_links(fold: Fold, reach: int) -> Floats:
 
 
 class LinkTrainer:
-    def __init__(self, folds: Sequence[Fold], *, parsed: bool, seed: int) -> None:
+    def __init__(self, folds: Sequence[Fold], names: Sequence[str], seed: int) -> None:
         spans = np.concatenate([fold.gold.max(1) - fold.gold[:, 0] for fold in folds])
         reach = int(np.clip(np.quantile(spans, _COVERAGE), *_REACH))
-        self._keys = PairKeys(templates.LINKS + templates.PARSED_LINKS * parsed, reach)
+        self._keys = PairKeys(names, reach)
         self._singles = bool((spans == 0).mean() > 0.01)
         self._seed = seed
         random = np.random.default_rng(seed)
@@ -47,12 +47,13 @@ class LinkTrainer:
             parts, gold = self._keys.parts(fold.words), _gold_links(fold, reach)
             for distance in distances:
                 rate = min(1.0, share / max(distance, 1))
-                left = np.flatnonzero(within_sentence(fold.words, distance))
+                apart = np.array([distance])
+                left = np.flatnonzero(within_sentence(fold.words, np.arange(len(fold.words)), apart))
                 negative = random.random(len(left)) < rate
                 negative &= ~fold.unjudged(np.stack([left, left + distance], 1))
                 left = left[negative | (gold[distance, left] > 0)]
                 sums = parts[0][:, left] + parts[1][:, left + distance]
-                slots = self._keys.slots(fold.words, sums, left, distance).T.astype(np.int32)
+                slots = self._keys.slots(fold.words, sums, left, apart).T.astype(np.int32)
                 offsets = np.full(len(left), self._bias - math.log(rate), np.float32)
                 samples.append((slots, gold[distance, left], offsets, np.full(len(left), number)))
         self._slots, self._gold, self._offsets, self._folds = map(

@@ -19,6 +19,8 @@ from phraseme.systems.fast.words import Words, tree_paths
 BITS = 18
 UNLINKED = np.float32(-20)
 
+_STRIDE = 512
+"""Words at a time, so that their pairs' keys fit in the processor's cache."""
 _LARGEST = 5
 _MOST_PER_WORD = 4
 
@@ -54,30 +56,30 @@ class PairKeys:
                 else:
                     spacing = [s + factor * _SPACINGS[term.name](d) for d, s in enumerate(spacing)]
             self._spacing[i] = [value % 2**32 for value in spacing]
-        self._with_between = np.flatnonzero(between)
-        self._between = between[self._with_between, None]
-        self._rows, self._shifts = np.array(self._terms).T
+        self._between = [(i, factor) for i, factor in enumerate(between) if factor]
+        further = [(k, np.nonzero(self._factors[:, k, :, 0])) for k in range(1, width)]
+        self._further = [(u, self._picks[:, k][u], self._factors[:, k][u]) for k, u in further]
 
     def parts(self, words: Words) -> Keys:
-        """(left and right, templates, positions)."""
-        padded = np.zeros((len(words.traits), len(words) + 2), np.uint32)
-        padded[:, 1:-1] = words.traits
-        shifted = np.lib.stride_tricks.sliding_window_view(padded, len(words), axis=1)
-        terms = shifted[self._rows, self._shifts + 1]
+        """(left and right, templates, positions and then ``reach`` more)."""
+        terms = np.zeros((len(self._terms), len(words) + self.reach), np.uint32)
+        for row, (trait, shift) in zip(terms, self._terms, strict=True):
+            row[1 : len(words) - 1] = words.traits[trait, 1 + shift : len(words) - 1 + shift]
         parts: Keys = terms[self._picks[:, 0]] * self._factors[:, 0]
-        for k in range(1, self._picks.shape[1]):
-            used = np.nonzero(self._factors[:, k, :, 0])
-            parts[used] += terms[self._picks[:, k][used]] * self._factors[:, k][used]
+        for used, picks, factors in self._further:
+            parts[used] += terms[picks] * factors
         return parts
 
-    def slots(self, words: Words, sums: Keys, left: Ints, distance: int) -> Keys:
-        """Finish, in place, the keys of pairs whose two parts have been added."""
-        right = left + distance
-        between = words.breaks[right] > words.breaks[left]
-        if words.heads is not None:
-            between = mix(tree_paths(words, left, right)) >> np.uint64(32)
-        sums += self._spacing[:, distance, None]
-        sums[self._with_between] += self._between * between.astype(np.uint32)
+    def slots(self, words: Words, sums: Keys, left: Ints, distance: Ints) -> Keys:
+        """Finish, in place, the keys of pairs whose two parts have been added: (templates, ...)."""
+        right = np.minimum(left + distance, len(words) - 1)
+        if words.heads is None:
+            between = (words.breaks[right] > words.breaks[left]).astype(np.uint32)
+        else:
+            between = (mix(tree_paths(words, left, right)) >> np.uint64(32)).astype(np.uint32)
+        sums += self._spacing[:, distance]
+        for template, factor in self._between:
+            sums[template] += factor * between
         sums >>= np.uint32(32 - BITS)
         return sums
 
@@ -92,26 +94,29 @@ class Linker:
 
     def link(self, words: Words) -> Floats:
         """Logits, (distance, position of the left word), with one more row for all that is further."""
-        parts, n = self.keys.parts(words), len(words)
+        parts, n, nearest = self.keys.parts(words), len(words), int(not self.singles)
+        distance = np.arange(nearest, self.keys.reach + 1)[:, None]
+        partners = np.lib.stride_tricks.sliding_window_view(parts[1], n, axis=1)[:, nearest:]
         links = np.full((self.keys.reach + 2, n), UNLINKED)
-        for distance in range(not self.singles, min(self.keys.reach + 1, n)):
-            end = n - distance
-            sums = parts[0, :, :end] + parts[1, :, distance:]
-            slots = self.keys.slots(words, sums, np.arange(end), distance)
-            logits = self.weights.take(slots).sum(0, dtype=np.int16) * linear.STEP + self.bias
-            np.copyto(links[distance, :end], logits, where=within_sentence(words, distance))
+        for start in range(0, n, _STRIDE):
+            here, left = slice(start, start + _STRIDE), np.arange(start, min(start + _STRIDE, n))
+            sums = np.add(parts[0, :, None, :n][..., here], partners[..., here], order="C")
+            slots = self.keys.slots(words, sums, left, distance)
+            steps = self.weights.take(slots, mode="wrap").sum(0, dtype=np.int16)
+            logits = steps * np.float32(linear.STEP) + np.float32(self.bias)
+            np.copyto(links[nearest:-1, here], logits, where=within_sentence(words, left, distance))
         return links
 
 
-def within_sentence(words: Words, distance: int) -> NDArray[np.bool_]:
-    left = words.sentence[: max(0, len(words) - distance)]
-    same: NDArray[np.bool_] = (left == words.sentence[distance:]) & (left >= 0)
+def within_sentence(words: Words, left: Ints, distance: Ints) -> NDArray[np.bool_]:
+    owner = words.sentence[left]
+    same: NDArray[np.bool_] = (owner == words.sentence.take(left + distance, mode="clip")) & (owner >= 0)
     return same
 
 
 def strength(links: Floats, left: NDArray[Any], right: NDArray[Any]) -> Floats:
     """The link between each two positions, the left one first."""
-    found: Floats = links[np.clip(right - left, 0, len(links) - 1), left]
+    found: Floats = links[np.minimum(np.maximum(right - left, 0), len(links) - 1), left]
     return found
 
 

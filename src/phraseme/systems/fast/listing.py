@@ -13,7 +13,6 @@ from phraseme.systems.fast.arrays import (
     Hashes,
     Ints,
     hash_text,
-    mix,
     nested,
     pack_text,
     section,
@@ -34,7 +33,6 @@ SCRAMBLED, LOOSE, INFLECTED, EXACT = range(1, 5)
 """How well a match fits: out of order; with a gap; with another form of a later word; as listed."""
 
 _WIDEST_SLOT = 4
-_WIDEST_GAP = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,9 +74,12 @@ class Listing:
             expressions,
         )
 
-    def match(self, words: Words) -> tuple[Matches, Ints]:
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def match(self, words: Words, widest_gap: int) -> tuple[Matches, Ints]:
         """The matches that are worth scoring, best fit first, and their fit."""
-        found = self.index.match(words.own_lemmas, words.sentence)
+        found = self.index.match(words.own_lemmas, words)
         places, entries = found.words, found.entries
         later = places[:, 1:] >= 0
         steps = np.where(later, np.diff(places), 1)
@@ -89,17 +90,15 @@ class Listing:
         fit[(steps < 0).any(1)] = SCRAMBLED
         rigid = np.array([category in (NAME, *NON_VERBAL) for category, _ in self.labels], bool)
         gap = abs(steps).sum(1) - steps.shape[1]
-        kept = np.flatnonzero((fit > LOOSE) | (~rigid[self.kinds[entries]] & (gap <= _WIDEST_GAP)))
+        kept = np.flatnonzero((fit > LOOSE) | (~rigid[self.kinds[entries]] & (gap <= widest_gap)))
         kept = kept[np.lexsort((entries[kept], -fit[kept]))]
         return Matches(places[kept], entries[kept]), fit[kept]
 
-    def signatures(self, entries: Ints, fit: Ints) -> Hashes:
-        """What training learns to trust: source, category, fit and having slots. 0 for no entry."""
-        if not self.labels:
-            return np.zeros(len(entries), np.uint64)
-        labels = np.array([hash_text(" ".join(label)) for label in self.labels], np.uint64)
-        signatures = labels[self.kinds[entries]] + mix(2 * fit + (self.slots[entries] > 0))
-        return np.where(entries >= 0, signatures, np.uint64(0))
+    def signatures(self, entries: Ints) -> Hashes:
+        """What training learns to trust: each entry's source and category. 0 for no entry."""
+        labels = np.array([0, *(hash_text(" ".join(label)) for label in self.labels)], np.uint64)
+        signatures: Hashes = labels[np.where(entries >= 0, self.kinds[entries] + 1, 0)]
+        return signatures
 
     def category(self, entry: int) -> str:
         return self.labels[int(self.kinds[entry])][0]

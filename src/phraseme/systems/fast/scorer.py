@@ -33,7 +33,10 @@ from phraseme.systems.fast.vocabulary import Vocabulary
 from phraseme.systems.fast.words import Words, arrange
 
 CATEGORY_BITS = 14
+EARLY_TREES = 12
+LOW_SCORE = 0.15
 
+_LEXICAL = ("lemmas", "forms", "stems", "letters")
 _AS_IF_SEEN = (templates.ENTRY, "stems", "letters", "anchor.lemma other.lemma")
 _AS_IF_COUNT = 4
 _UNBROKEN = 0.9
@@ -48,7 +51,12 @@ def assemble(
     entry, with_gap = (shares[names.index(t)] for t in (templates.ENTRY, templates.ENTRY_AND_GAP))
     known = np.where(with_gap >= 0, with_gap, entry / 2)
     rough = np.where(hits[names.index(templates.ENTRY)] > 0, known, sigmoid(numbers[0]))
-    parts = [rivalry(places, rough), numbers, shares, occurrences]
+    # How often a general key occurred adds nothing to its rate.
+    lexical = [i for i, name in enumerate(names) if name.split()[0] in _LEXICAL]
+    if templates.LIST_AND_FIT in names:
+        listed = (hits[names.index(templates.ENTRY)] == 0) & (numbers[1] > 0)
+        rough = np.where(listed, np.maximum(rough, shares[names.index(templates.LIST_AND_FIT)]), rough)
+    parts = [rivalry(places, rough), numbers, occurrences[lexical], shares]
     return np.ascontiguousarray(np.concatenate(parts).T)
 
 
@@ -68,6 +76,8 @@ class Scorer:
     counts: Counts
     trees: lightgbm.Booster | None
     """None if the corpus was too small to learn from; the rough chance then serves."""
+    hopeless: float
+    """The score after the early trees below which a candidate skips the others."""
     threshold: float
     categories: Sequence[str]
     category_keys: SetKeys
@@ -91,8 +101,9 @@ class Scorer:
         shape = outline(words, candidates, listed)
         hits, occurrences = self.counts(self.keys(words, shape))
         numbers = plain_numbers(words, links, candidates, shape)
-        scores = self._score(hits, occurrences, numbers, candidates)
-        rows = choose(candidates.words, scores, self.threshold if min_score is None else min_score)
+        least = self.threshold if min_score is None else min_score
+        scores = self._score(hits, occurrences, numbers, candidates, least)
+        rows = choose(candidates.words, scores, least)
         if len(rows):
             chosen = candidates[rows]
             slots = category_slots(self.category_keys(words, shape[rows]))
@@ -103,7 +114,7 @@ class Scorer:
         return found
 
     def _score(
-        self, hits: Floats, occurrences: Floats, numbers: Floats, candidates: Candidates
+        self, hits: Floats, occurrences: Floats, numbers: Floats, candidates: Candidates, least: float
     ) -> Floats:
         """An entry of the user's list that the corpus lacks is scored as if the corpus had it."""
         names = self.keys.names
@@ -112,7 +123,12 @@ class Scorer:
             cells = np.ix_([i for i, name in enumerate(names) if name in _AS_IF_SEEN], new)
             hits[cells] = occurrences[cells] = _AS_IF_COUNT
         features = assemble(names, hits, occurrences, numbers, candidates.words)
-        scores = features[:, 0] if self.trees is None else predict(self.trees, features)
+        scores = features[:, 0]
+        if self.trees is not None:
+            scores = np.zeros(len(features), np.float32)
+            hopeful = predict(self.trees, features, EARLY_TREES) >= self.hopeless * (least >= LOW_SCORE)
+            if hopeful.any():
+                scores[hopeful] = predict(self.trees, features[hopeful])
         unbroken = new[candidates.wanted_fit[new] >= INFLECTED]
         scores[unbroken] = np.maximum(scores[unbroken], _UNBROKEN)
         return scores
@@ -148,6 +164,7 @@ class Scorer:
             "columns": self.columns,
             "names": self.names,
             "least_link": self.least_link,
+            "hopeless": self.hopeless,
             "threshold": self.threshold,
             "categories": self.categories,
             "templates": self.keys.names,
@@ -179,6 +196,7 @@ class Scorer:
             keys=SetKeys(saved["templates"]),
             counts=Counts.from_arrays(section("counts", arrays)),
             trees=lightgbm.Booster(model_str=trees) if trees else None,
+            hopeless=saved["hopeless"],
             threshold=saved["threshold"],
             categories=saved["categories"],
             category_keys=SetKeys(saved["category_templates"]),
@@ -186,5 +204,5 @@ class Scorer:
         )
 
 
-def predict(trees: lightgbm.Booster, features: Floats) -> Floats:
-    return np.asarray(trees.predict(features, num_threads=1), np.float32)
+def predict(trees: lightgbm.Booster, features: Floats, first: int | None = None) -> Floats:
+    return np.asarray(trees.predict(features, num_iteration=first, num_threads=1), np.float32)

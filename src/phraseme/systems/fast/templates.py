@@ -15,6 +15,7 @@ from phraseme.systems.fast.words import ROWS
 
 ENTRY = "lemmas"
 ENTRY_AND_GAP = "lemmas gap"
+LIST_AND_FIT = "listing fit size"
 
 CANDIDATES = (
     # The expression itself, and how it is used here.
@@ -90,13 +91,24 @@ PARSED_CANDIDATES = (
 )
 
 LISTED_CANDIDATES = (
-    "listing gap size",
-    "listing tags",
+    "fit size",
+    LIST_AND_FIT,
+    "listing fit gap",
+    "listing fit tags",
     "listing last.lemma adjacent",
     "listing first.lemma adjacent",
-    "listing first-1.tag first.tag",
-    "listing last.tag last+1.tag",
-    "listing gap_tags",
+    "fit first-1.tag first.tag",
+    "fit last.kind last+1.tag",
+    "fit last.tag last+1.tag adjacent",
+    "fit last.tag gap_tags",
+)
+
+SENSE_CANDIDATES = (
+    "anchor.lemma other.asnoun size",
+    "anchor.lemma other.asnoun order",
+    "last.lemma first.asverb last+1.tag adjacent",
+    "last.tag first.asverb last+1.tag adjacent",
+    "first.asnoun last.asnoun tags gap",
 )
 
 CATEGORIES = (
@@ -153,6 +165,13 @@ PARSED_LINKS = (
     "left.dependents right.pos between",
     "left.morphology left.relation apart",
     "right.morphology right.relation apart",
+)
+
+SENSE_LINKS = (
+    "left.lemma right.asnoun apart",
+    "left.asnoun right.form apart",
+    "left.asverb right.lemma apart",
+    "left.asnoun right.asnoun near",
 )
 
 _WORD_TERM = re.compile(r"([a-z]+)([+-]1)?\.([a-z]+)")

@@ -29,7 +29,7 @@ from phraseme.systems.fast.vocabulary import Vocabulary
 from phraseme.systems.settings import FastSettings
 
 _LINKS_PER_MWE = 10
-_LINKS_PER_WORD = 0.08, 0.3
+_LINKS_PER_WORD = 0.1, 0.25
 """How many of the strongest links propose candidates: more is slower, and finds a few more."""
 
 
@@ -66,7 +66,9 @@ def train_scorer(
     folds = folding.split(
         sentences, vocabulary, categories, count=settings.folds, parsed=parsed, names=names, seed=seed
     )
-    link_trainer = LinkTrainer(folds, parsed=parsed, seed=seed)
+    senses = any(" " in classes for classes in vocabulary.classes.values())
+    link_names = templates.LINKS + templates.PARSED_LINKS * parsed + templates.SENSE_LINKS * senses
+    link_trainer = LinkTrainer(folds, link_names, seed)
     links = []
     for number, fold in enumerate(folds):
         links.append(link_trainer.fit(without=number).link(fold.words))
@@ -79,13 +81,15 @@ def train_scorer(
     keys = SetKeys(
         templates.CANDIDATES
         + templates.PARSED_CANDIDATES * parsed
+        + templates.SENSE_CANDIDATES * senses
         + templates.LISTED_CANDIDATES * (listed is not None)
     )
     category_keys = SetKeys(templates.CATEGORIES + templates.PARSED_CATEGORIES * parsed)
+    gaps = _widest_gaps(sentences, categories)
     verbal = np.array([*map(is_verbal, categories)])
     examples, sole = [], _SoleFolds(folds)
     for number, fold in enumerate(folds):
-        known = Known.learn((a for f in folds if f is not fold for a in f.annotations), frequencies)
+        known = Known.learn((a for f in folds if f is not fold for a in f.annotations), frequencies, gaps)
         candidates = propose(fold.words, links[number], least_link, known, listed)
         not_verbal = np.append(~verbal[known.categories], False)[candidates.known]
         examples.append(
@@ -106,17 +110,18 @@ def train_scorer(
     features, rows = features[judged[rows]], rows & judged
     forest, scores = trees.fit(features, labels[rows], owners[rows], settings, seed, step)
     gold = sum(len({mwe.words for mwe in sentence.mwes}) for sentence in sentences)
-    threshold, score = trees.best_threshold(places[rows], scores, labels[rows], gold)
+    threshold, score = trees.best_threshold(places[rows], scores, labels[rows], gold, settings.min_precision)
     DEBUG.update(n=rows.sum()/offsets[-1], recall=labels[rows].sum()/gold, places=places[rows], scores=scores, labels=labels[rows], gold=gold, features=features, owners=owners[rows])
     scorer = Scorer(
         columns=list(columns),
         names=names,
         linker=link_trainer.fit(),
         least_link=least_link,
-        known=Known.learn((a for fold in folds for a in fold.annotations), frequencies),
+        known=Known.learn((a for fold in folds for a in fold.annotations), frequencies, gaps),
         keys=keys,
         counts=Counts.learn(all_keys[:, judged], labels[judged]),
         trees=forest,
+        hopeless=trees.hopeless(forest, features) if forest else 0.0,
         threshold=threshold if forest else 0.3,
         categories=categories,
         category_keys=category_keys,
@@ -126,6 +131,15 @@ def train_scorer(
     return scorer, score
 
 DEBUG={}
+
+def _widest_gaps(sentences: Sequence[Sentence], categories: Sequence[str]) -> Ints:
+    """For each category, a gap that nearly all its MWEs stay well within."""
+    gaps: dict[str, list[int]] = {category: [] for category in categories}
+    for mwe in (mwe for sentence in sentences for mwe in sentence.mwes):
+        gaps[mwe.category].append(mwe.gap)
+    # The fewer the examples, the wider the margin.
+    return np.array([int(1.5 * np.quantile(g, 0.99) + 1 + 30 / len(g) ** 0.5) for g in gaps.values()])
+
 
 def _least_link(folds: Sequence[Fold], links: Sequence[Floats]) -> float:
     words, mwes = sum(len(f.words) for f in folds), sum(len(f.gold) for f in folds)

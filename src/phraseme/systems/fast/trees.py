@@ -8,7 +8,7 @@ import numpy as np
 from phraseme.scoring.measures import Score
 from phraseme.systems.fast.arrays import Flags, Floats, Ints
 from phraseme.systems.fast.choose import choose
-from phraseme.systems.fast.scorer import predict
+from phraseme.systems.fast.scorer import EARLY_TREES, LOW_SCORE, predict
 from phraseme.systems.settings import FastSettings
 
 ROUNDS = 3
@@ -60,13 +60,21 @@ def fit(
     return lightgbm.Booster(model_str=text), scores
 
 
-def best_threshold(places: Ints, scores: Floats, labels: Flags, gold: int) -> tuple[float, Score]:
+def hopeless(trees: lightgbm.Booster, features: Floats) -> float:
+    """The early score below which hardly any candidate ends with a score that matters."""
+    sample = features[:: 1 + len(features) // 50_000]
+    early = predict(trees, sample, EARLY_TREES)[predict(trees, sample) >= LOW_SCORE]
+    return float(np.quantile(early, 0.01)) if len(early) > 100 else 0.0
+
+
+def best_threshold(places: Ints, scores: Floats, labels: Flags, gold: int, min_precision: float) -> tuple[float, Score]:
     """For calibrated scores, F is highest at a threshold of half that F.
 
     That is steadier than the threshold that happens to be best on a small corpus.
     """
     rows = choose(places, scores, 0.05)
     f = 2 * labels[rows].cumsum() / (np.arange(1, len(rows) + 1) + gold)
-    threshold = round(max(0.1, float(f.max(initial=0)) / 2), 3)
+    precise = labels[rows].cumsum() >= min_precision * np.arange(1, len(rows) + 1)
+    threshold = round(float(max(f.max(initial=0.2) / 2, scores[rows][precise].min(initial=0.6 * len(rows[:1])))), 3)
     kept = rows[scores[rows] >= threshold]
     return threshold, Score(int(labels[kept].sum()), len(kept), gold)

@@ -25,6 +25,8 @@ TRAITS = (
     "class",  # a frequent short word itself, else its last two letters
     "kind",  # a frequent lemma itself, else its last two letters
     "tag",  # the word's usual part of speech if that is known, else a coarse guess
+    "asnoun",  # its class of meaning as a noun, and as a verb, if training was given such classes
+    "asverb",
     "letters",  # the lemma's letters in any order: "an" + "fangen" equals "anfangen"
     "frequency",  # the remaining traits are numbers, not hashes
     "length",
@@ -40,9 +42,11 @@ _LONGEST = 100
 
 
 class Vocabulary:
-    def __init__(self, *, language: str, ranked: Sequence[str], tags: Mapping[str, str]) -> None:
-        """``ranked`` lists the frequent lemmas, most frequent first; ``tags`` is by form or lemma."""
-        self.language, self.ranked, self.tags = language, ranked, tags
+    def __init__(
+        self, *, language: str, ranked: Sequence[str], tags: Mapping[str, str], classes: Mapping[str, str]
+    ) -> None:
+        """``ranked`` lists the frequent lemmas, most frequent first. ``tags`` are by form."""
+        self.language, self.ranked, self.tags, self.classes = language, ranked, tags, classes
         self._ranks = {lemma: rank for rank, lemma in enumerate(ranked)}
         self._lemmatize = lemmatizer(language)
         self._cached = lru_cache(CACHED_WORDS)(self._describe)
@@ -50,7 +54,7 @@ class Vocabulary:
 
     @classmethod
     def learn(
-        cls, sentences: Sequence[Sentence], language: str, tags: Mapping[str, str]
+        cls, sentences: Sequence[Sentence], language: str, classes: Mapping[str, str]
     ) -> "Vocabulary":
         lemmas: Counter[str] = Counter()
         for form, count in Counter(form for s in sentences for form in s.forms).items():
@@ -63,7 +67,7 @@ class Vocabulary:
         # Words seen once get no tag, so that training meets untagged words as use does.
         usual = {form: tag for (form, tag), n in reversed(tagged.most_common()) if n > 1}
         ranked = [lemma for lemma, count in lemmas.most_common(_RANKED) if count > 2]
-        return cls(language=language, ranked=ranked, tags={**tags, **usual})
+        return cls(language=language, ranked=ranked, tags=usual, classes=classes)
 
     def traits(self, forms: Sequence[str]) -> Hashes:
         """(traits, words). The empty form stands between sentences."""
@@ -92,11 +96,12 @@ class Vocabulary:
             word_class = form if closed and len(form) <= 5 else mark + form[-2:]
             kind = lemma if closed else mark + lemma[-2:]
             guess = "short" if closed and len(lemma) <= 3 else mark + lemma[-1:]
-        tag = self.tags.get(folded) or self.tags.get(lemma) or guess
+        usual, as_noun, as_verb = f"{self.classes.get(lemma, '')}  ".split(" ")[:3]
+        tag = self.tags.get(folded) or self.tags.get(lemma) or usual or guess
         ending = f"{form[shared:][-4:]} {lemma[shared:][-4:]}"
-        texts = form, lemma, unaccented(lemma)[:4], form[:2], form[:3], form[-3:], ending
+        texts = form, lemma, unaccented(lemma)[:5], form[:2], form[:3], form[-3:], ending
         return _PACK(
-            *map(hash_text, (*texts, word_class, kind, tag)),
+            *map(hash_text, (*texts, word_class, kind, tag, as_noun, as_verb)),
             sum(map(_LETTERS.__getitem__, lemma.encode("utf-8", "replace"))),
             _RANKED - rank,
             len(form),
@@ -105,8 +110,8 @@ class Vocabulary:
         )
 
     def arrays(self) -> dict[str, Any]:
-        data = {"ranked": self.ranked, "tags": dict(sorted(self.tags.items()))}
-        return {"json": pack_text(orjson.dumps(data).decode())}
+        data = {"ranked": self.ranked, "tags": dict(self.tags), "classes": dict(self.classes)}
+        return {"json": pack_text(orjson.dumps(data, option=orjson.OPT_SORT_KEYS).decode())}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, language: str) -> "Vocabulary":

@@ -20,6 +20,7 @@ PARSE_TRAITS = (
 )
 ROWS = {name: row for row, name in enumerate((*TRAITS, *PARSE_TRAITS))}
 
+_FURTHEST = 30
 _MARKERS = ("DET", "ADP", "PART", "SCONJ")
 
 
@@ -31,6 +32,9 @@ class Words:
     """The position of each sentence's first word."""
     sentence: Ints
     """Each position's sentence, or -1 at a boundary."""
+    opening: Ints
+    closing: Ints
+    """The stretch of its sentence in which each word may find the rest of a known MWE."""
     breaks: Ints
     """The number of punctuation marks up to and including each position."""
     heads: Ints | None
@@ -63,7 +67,10 @@ def arrange(
     traits = np.empty((len(ROWS) if parsed else len(TRAITS), len(forms)), np.uint64)
     traits[: len(TRAITS)] = vocabulary.traits(forms)
     heads = _add_parse(traits, sentences, starts, vocabulary) if parsed else None
-    words = Words(traits, starts, owners, traits[ROWS["punctuation"]].cumsum(dtype=np.int64), heads)
+    places = np.arange(len(forms))
+    opening = np.maximum(starts[owners], places - _FURTHEST)
+    closing = np.minimum((starts + lengths - 1)[owners], places + _FURTHEST + 1)
+    words = Words(traits, starts, owners, opening, closing, traits[ROWS["punctuation"]].cumsum(dtype=np.int64), heads)
     if names:
         _keep_telling_capitals(words, forms)
     else:
@@ -124,7 +131,7 @@ def tree_paths(words: Words, left: Ints, right: Ints) -> Hashes:
         (words.heads[up_left] == right, mix(ours) - words["relation"][up_left]),
         ((up_left == up_right) & (up_left > 0), mix(ours) + mix(mix(theirs))),
     ]
-    paths = np.zeros(len(ours), np.uint64)
+    paths = np.zeros(theirs.shape, np.uint64)
     for holds, path in reversed(ways):
         np.copyto(paths, path, where=holds)
     return paths

@@ -1,0 +1,1 @@
+"""Ready models for non-commercial use, which phraseme finds by this package's name."""

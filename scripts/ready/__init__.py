@@ -1,0 +1,1 @@
+"""Rebuilding and measuring the ready models: ``python -m scripts.ready --data DIR [LANG...]``."""

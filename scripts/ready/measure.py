@@ -1,0 +1,35 @@
+"""Scoring a tagger on a test corpus's restored text, by the characters that each MWE covers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+from phraseme import Sentence, Tagger
+from phraseme.scoring.measures import Score
+
+
+def has_spacing(sentences: Sequence[Sentence]) -> bool:
+    return any(a[1] == b[0] for s in sentences for a, b in pairwise(s.passage.spans))
+
+
+def score(
+    tagger: Tagger, gold: Sequence[Sentence], counts: Callable[[str], bool] = lambda category: True
+) -> tuple[Score, Score]:
+    """From the corpus's own words, and from running text that the tagger splits itself."""
+    text, shifts = "", []
+    for sentence in gold:
+        shifts.append(len(text))
+        # What does not end in a full stop or the like was a heading, on a line of its own.
+        text += sentence.text + ("\n" if sentence.text[-1] in ".!?" else "\n\n")
+
+    def covered(sentences: Iterable[Sentence], offsets: Iterable[int]) -> set[frozenset[int]]:
+        return {
+            frozenset(shift + at for start, end in mwe.spans for at in range(start, end))
+            for sentence, shift in zip(sentences, offsets, strict=False)
+            for mwe in sentence.mwes
+            if counts(mwe.category)
+        }
+
+    bare = [Sentence(sentence.forms, sentence.passage) for sentence in gold]
+    truth, raw = covered(gold, shifts), tagger.tag(text)
+    found = covered(tagger.tag(bare), shifts), covered(raw, [0] * len(raw))
+    return tuple(Score(len(ours & truth), len(ours), len(truth)) for ours in found)
