@@ -132,7 +132,9 @@ def lexicon_format(path: StrPath, stated: str | None) -> str:
     return told if told in LEXICON_FORMATS else "tsv"
 
 
-def write_lexicon(expressions: Iterable[Expression], path: StrPath, format: str | None = None) -> None:
+def write_lexicon(
+    expressions: Iterable[Expression], path: StrPath, format: str | None = None
+) -> None:
     """Write CSV, TSV or JSON Lines that `--lexicon` reads back."""
     kind = lexicon_format(path, format)
     if kind == "jsonl":

@@ -156,7 +156,10 @@ def _verb_chances(marked: Sequence[tuple[Sentence, Mwe]], language: str) -> dict
         shares: dict[str, list[float]] = defaultdict(list)
         for expression, members in types.items():
             weights = {
-                key: (len(forms | {key}) * (min(len(key), 4) / 4) ** 2 + 20 * ((expression, key) in tagged))
+                key: (
+                    len(forms | {key}) * (min(len(key), 4) / 4) ** 2
+                    + 20 * ((expression, key) in tagged)
+                )
                 * (chances.get(key, 1) + 0.01) ** 0.5
                 * (chances.get(_ending(key), 1) + 0.01)
                 for key, forms in members.items()

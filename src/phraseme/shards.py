@@ -41,13 +41,17 @@ def expand(names: Iterable[str], *, without: Path | None = None) -> list[tuple[P
             root = root.parent
         pattern = glob.escape(name) + "/**" if root == Path(name) else name
         paths = sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207
-        companions = {files.bare(p).with_suffix("") for p in paths if files.extension(p) == "parsemetsv"}
+        companions = {
+            files.bare(p).with_suffix("") for p in paths if files.extension(p) == "parsemetsv"
+        }
         paths = [
             path
             for path in paths
             if path.is_file()
             and not (without and path.resolve().is_relative_to(without.resolve()))
-            and not (files.extension(path) == "conllu" and files.bare(path).with_suffix("") in companions)
+            and not (
+                files.extension(path) == "conllu" and files.bare(path).with_suffix("") in companions
+            )
         ]
         if not paths:
             raise InputError(f"{name}: no files found")
@@ -57,7 +61,9 @@ def expand(names: Iterable[str], *, without: Path | None = None) -> list[tuple[P
 
 def _signature(task: Task, source: Source, model: str) -> str:
     """Changes with the input, the model, or any option."""
-    digest = hashlib.sha256(repr((type(task), task.format, replace(source, path=""), model)).encode())
+    digest = hashlib.sha256(
+        repr((type(task), task.format, replace(source, path=""), model)).encode()
+    )
     for path in filter(None, (source.path, source.companion)):
         digest.update(files.digest(Path(path)).encode())
     return digest.hexdigest()
@@ -96,7 +102,9 @@ def run_shards(
     """
     shards = expand(names, without=folder)
     suffix = "." + _EXTENSIONS.get(task.format, task.format)
-    targets = [folder.resolve() / files.bare(name).parent / (_stem(name) + suffix) for _, name in shards]
+    targets = [
+        folder.resolve() / files.bare(name).parent / (_stem(name) + suffix) for _, name in shards
+    ]
     taken = Counter([*targets, *{path.resolve() for path, _ in shards}])
     if clash := next((target for target in targets if taken[target] > 1), None):
         raise UsageError(f"{clash} would be written twice, or over an input; choose other files")

@@ -52,7 +52,9 @@ def check_target(folder: Path) -> None:
         try:
             own = {CARD, *read_card(folder).files}
         except ModelError:
-            raise ModelError(f"{folder}: exists and is not a model; it will not be replaced") from None
+            raise ModelError(
+                f"{folder}: exists and is not a model; it will not be replaced"
+            ) from None
         if foreign := sorted(set(_contents(folder)) - own - {".DS_Store"}):
             raise ModelError(f"{folder}: will not be replaced, as {foreign[0]} in it would be lost")
 

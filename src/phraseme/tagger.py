@@ -44,7 +44,9 @@ class Tagger:
         if options.min_score is not None and not 0 <= options.min_score <= 1:
             raise UsageError(f"the least score must be from 0 to 1, not {options.min_score}")
         if options.edition not in (None, *INVENTORIES):
-            raise UsageError(f"unknown edition {options.edition!r}; choose from {', '.join(INVENTORIES)}")
+            raise UsageError(
+                f"unknown edition {options.edition!r}; choose from {', '.join(INVENTORIES)}"
+            )
         self.model, self.options = model, options
         self._system: System = model.system
         self._packed: tuple[tuple[str, bytes], ...] = ()
@@ -154,7 +156,9 @@ class Tagger:
             with tempfile.TemporaryDirectory() as scratch:
                 self.save(folder := Path(scratch, "model"))
                 paths = sorted(path for path in folder.rglob("*") if path.is_file())
-                self._packed = tuple((p.relative_to(folder).as_posix(), p.read_bytes()) for p in paths)
+                self._packed = tuple(
+                    (p.relative_to(folder).as_posix(), p.read_bytes()) for p in paths
+                )
         return self._packed
 
     def __repr__(self) -> str:
@@ -175,7 +179,9 @@ def _checked_length(sentence: Sentence) -> int:
     if not isinstance(sentence, Sentence):
         raise TypeError("expected a text or sentences; for a list of texts, use tag_texts")
     if len(sentence.forms) > MAX_SENTENCE_WORDS:
-        raise InputError.at(*sentence.origin, f"a sentence of more than {MAX_SENTENCE_WORDS:,} words")
+        raise InputError.at(
+            *sentence.origin, f"a sentence of more than {MAX_SENTENCE_WORDS:,} words"
+        )
     return len(sentence.forms)
 
 

@@ -61,7 +61,9 @@ def train(
     if list(dev_sources) == [UNKNOWN] and len(sources) == 1:
         dev_sources = {next(iter(sources)): dev_sources[UNKNOWN]}
     if strangers := set(dev_sources) - set(sources):
-        raise UsageError(f"dev data for {min(strangers)}, but training data for {', '.join(sources)}")
+        raise UsageError(
+            f"dev data for {min(strangers)}, but training data for {', '.join(sources)}"
+        )
     if UNKNOWN in sources and system == "fast":
         progress.note("no language given, so no lemmas are used; --lang makes a better model")
     corpora, described = _read(sources, "training data", encoding)

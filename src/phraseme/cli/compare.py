@@ -13,7 +13,9 @@ from phraseme.views.scores import comparison_tables
 def command(
     gold: o.Gold,
     predictions: Annotated[list[Path], Argument(metavar="PRED...", help="One for each system.")],
-    to: Annotated[Literal["text", "json", "markdown", "latex"], Option(help="The layout.")] = "text",
+    to: Annotated[
+        Literal["text", "json", "markdown", "latex"], Option(help="The layout.")
+    ] = "text",
     json: o.Json = False,
     resamples: Annotated[int, Option(min=1, max=1_000_000, metavar="N")] = 10_000,
     seed: o.Seed = 0,

@@ -26,8 +26,12 @@ def command(
     cluster: o.Cluster = None,
 ) -> None:
     """List the expressions of a text or an annotated corpus."""
-    plumbing = Plumbing(files or (), Source("-", source, encoding, lines, text), output, jobs, cluster)
+    plumbing = Plumbing(
+        files or (), Source("-", source, encoding, lines, text), output, jobs, cluster
+    )
     format, tagger = lexicon_format(output, to), None
     if lang or model or lexicon or min_score is not None:
-        tagger = open_tagger(lang, model, jobs, lexicon=entries_of(lexicon, encoding), min_score=min_score)
+        tagger = open_tagger(
+            lang, model, jobs, lexicon=entries_of(lexicon, encoding), min_score=min_score
+        )
     plumbing.run(Extracting(tagger, format))

@@ -20,7 +20,9 @@ def command(
     """List the ready models, or describe one."""
     folders = models.installed()
     if model is not None:
-        folders = {model: Path(model) if Path(model, storage.CARD).exists() else models.folder_of(model)}
+        folders = {
+            model: Path(model) if Path(model, storage.CARD).exists() else models.folder_of(model)
+        }
     cards = [storage.read_card(folder) for folder in folders.values()]
     if json:
         emit([orjson.dumps([*map(asdict, cards)], option=orjson.OPT_INDENT_2).decode(), "\n"], "-")

@@ -10,7 +10,9 @@ from phraseme.output import WRITERS
 
 Inputs = Annotated[
     list[str] | None,
-    Argument(metavar="[FILE]...", help="Files, folders or quoted globs; none means standard input."),
+    Argument(
+        metavar="[FILE]...", help="Files, folders or quoted globs; none means standard input."
+    ),
 ]
 Gold = Annotated[Path, Argument(metavar="GOLD", help="The annotated corpus.")]
 Lang = Annotated[
@@ -34,7 +36,8 @@ Output = Annotated[
 ]
 Encoding = Annotated[str, Option(metavar="NAME", help="Of the input; output is always UTF-8.")]
 Jobs = Annotated[
-    int | None, Option(min=1, metavar="N", help="Cores to use; by default 1, or all for a neural model.")
+    int | None,
+    Option(min=1, metavar="N", help="Cores to use; by default 1, or all for a neural model."),
 ]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")]
 Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same result.")]

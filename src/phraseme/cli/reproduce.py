@@ -24,6 +24,13 @@ def command(
     """Train and score on a benchmark, beside the published figures."""
     with Meter() as meter:
         tables = reproduce(
-            suite, data, work, languages=lang or (), seed=seed, batch_size=batch_size, run=not report_only, progress=meter
+            suite,
+            data,
+            work,
+            languages=lang or (),
+            seed=seed,
+            batch_size=batch_size,
+            run=not report_only,
+            progress=meter,
         )
     emit(["\n".join(table.markdown() if markdown else table.text() for table in tables)], "-")

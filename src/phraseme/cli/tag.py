@@ -28,7 +28,9 @@ def command(
     cluster: o.Cluster = None,
 ) -> None:
     """Find the MWEs in text or in a corpus."""
-    plumbing = Plumbing(files or (), Source("-", source, encoding, lines, text), output, jobs, cluster)
+    plumbing = Plumbing(
+        files or (), Source("-", source, encoding, lines, text), output, jobs, cluster
+    )
     format = plumbing.format(to)
     entries = entries_of(lexicon, encoding)
     tagger = open_tagger(lang, model, jobs, lexicon=entries, min_score=min_score, edition=edition)

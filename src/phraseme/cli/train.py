@@ -21,8 +21,12 @@ def command(
         Argument(metavar="[LANG=]FILE...", help="Corpora, or a folder of <LANG>/train.cupt."),
     ],
     out: Annotated[Path, Option(metavar="DIR", help="Where the model goes.")],
-    lang: Annotated[str, Option(metavar="L", help="The language of files that name none.")] = UNKNOWN,
-    dev: Annotated[list[str] | None, Option(metavar="[LANG=]FILE", help="Data to score on.")] = None,
+    lang: Annotated[
+        str, Option(metavar="L", help="The language of files that name none.")
+    ] = UNKNOWN,
+    dev: Annotated[
+        list[str] | None, Option(metavar="[LANG=]FILE", help="Data to score on.")
+    ] = None,
     system: Annotated[str, Option(metavar="NAME", help=", ".join(SETTINGS))] = "fast",
     seed: o.Seed = 0,
     lexicon: o.LexiconFile = None,
@@ -33,9 +37,13 @@ def command(
     batch_size: Annotated[int | None, _setting("mumuls, bert: sentences a step.")] = None,
     xpos: Annotated[bool | None, _setting("mumuls: read XPOS for UPOS.", "--xpos")] = None,
     encoder: Annotated[str | None, _setting("bert: a Hugging Face name or a folder.")] = None,
-    inhibition: Annotated[bool | None, _setting("bert: lateral inhibition.", "--inhibition")] = None,
+    inhibition: Annotated[
+        bool | None, _setting("bert: lateral inhibition.", "--inhibition")
+    ] = None,
     steepness: Annotated[float | None, _setting("bert: inhibition's k.")] = None,
-    adversarial: Annotated[bool | None, _setting("bert: language adversary.", "--adversarial")] = None,
+    adversarial: Annotated[
+        bool | None, _setting("bert: language adversary.", "--adversarial")
+    ] = None,
     reversal: Annotated[float | None, _setting("bert: the adversary's lambda.")] = None,
 ) -> None:
     """Train a model on annotated corpora."""

@@ -11,7 +11,8 @@ from phraseme.formats.validation import validate
 def command(
     files: Annotated[list[str] | None, Argument(metavar="[FILE]...")] = None,
     edition: Annotated[
-        str | None, Option(metavar="E", help="Add the rules and categories of 1.1, 1.2, 1.3 or 2.0.")
+        str | None,
+        Option(metavar="E", help="Add the rules and categories of 1.1, 1.2, 1.3 or 2.0."),
     ] = None,
     blind: Annotated[bool, Option("--blind", help="Expect no annotation.")] = False,
     source: o.From = None,

@@ -36,7 +36,9 @@ def parse(block: Block) -> list[Sentence]:
     for read in sentences:
         if read.header != _COLUMNS:
             raise read.error(0, "parsemetsv has no header; is this a cupt file?")
-        read.columns["MISC"] = [_NO_SPACE if cell == "nsp" else "_" for cell in read.columns["MISC"]]
+        read.columns["MISC"] = [
+            _NO_SPACE if cell == "nsp" else "_" for cell in read.columns["MISC"]
+        ]
         read.columns[MWE] = [cell.strip(" _") or "*" for cell in read.columns[MWE]]
         for i, (before, row) in enumerate(read.others):
             if not isinstance(row, str):
@@ -57,7 +59,9 @@ def _add_companion(sentences: list[rows.Rows], block: Block) -> None:
     for read, parsed in zip(sentences, [*parses, *[None] * len(sentences)], strict=False):
         if parsed is None:
             raise read.error(0, f"{name} has no sentence for this one")
-        for i, (ours, theirs) in enumerate(zip_longest(read.columns["FORM"], parsed.columns["FORM"])):
+        for i, (ours, theirs) in enumerate(
+            zip_longest(read.columns["FORM"], parsed.columns["FORM"])
+        ):
             if ours != theirs:
                 raise read.error(i, f"the word is {ours!r} here and {theirs!r} in {name}")
         misc = [

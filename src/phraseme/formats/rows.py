@@ -87,7 +87,9 @@ def parse(block: Block, header: tuple[str, ...]) -> Iterator[Rows]:
             words.append(cells)
         elif not line or line.isspace() or (words and declared_header(line)):
             if words:
-                yield _finish(header, words, others, (block.name, first_line or number - len(words)))
+                yield _finish(
+                    header, words, others, (block.name, first_line or number - len(words))
+                )
                 words, others, first_line = [], [], 0
             elif any(not isinstance(other, str) for _, other in others):
                 raise InputError.at(block.name, first_line, "a range or empty node with no words")
@@ -130,7 +132,9 @@ def _finish(
     rows = Rows(header, dict(zip(header, zip(*words, strict=True), strict=True)), others, origin)
     expected = ids(len(words))
     if (given := rows.columns.get("ID", expected)) != expected:
-        word = next(i for i, pair in enumerate(zip(given, expected, strict=True)) if len({*pair}) > 1)
+        word = next(
+            i for i, pair in enumerate(zip(given, expected, strict=True)) if len({*pair}) > 1
+        )
         hint = "; is a blank line missing?" if given[word] == "1" else ""
         raise rows.error(word, f"word ID {given[word][:40]} where {word + 1} should be{hint}")
     for rank, (before, row) in enumerate(others):

@@ -66,7 +66,9 @@ def _opening(text: str, edition: str | None) -> Iterator[_Problem]:
 
 def _word_lines(sentence: Sentence, table: Table) -> Sequence[int]:
     taken = {before + rank for rank, (before, _) in enumerate(table.others)}
-    return [sentence.origin[1] + n for n in range(len(sentence.forms) + len(taken)) if n not in taken]
+    return [
+        sentence.origin[1] + n for n in range(len(sentence.forms) + len(taken)) if n not in taken
+    ]
 
 
 def _cells(sentence: Sentence, edition: str | None, blind: bool) -> Iterator[_Problem]:
@@ -84,7 +86,10 @@ def _cells(sentence: Sentence, edition: str | None, blind: bool) -> Iterator[_Pr
     numbers: set[int] = set()
     for line, cell, is_other in sorted(cells):
         if (cell == "_") != blind:
-            yield line, "a blind file has only _ for MWEs" if blind else "_ for MWEs; use * or --blind"
+            yield (
+                line,
+                "a blind file has only _ for MWEs" if blind else "_ for MWEs; use * or --blind",
+            )
         elif is_other and edition == "2.0" and cell not in ("*", "_"):
             yield line, "a range or an empty node takes *"
         try:
@@ -118,10 +123,14 @@ def _rules_of_2_0(sentence: Sentence, identifiers: set[str]) -> Iterator[_Proble
         yield first, "expected '# text = …'"
     blank = ["_"] * len(sentence.forms)
     columns = [table.columns.get(name, blank) for name in ("FORM", "UPOS", "HEAD", "DEPREL")]
-    for line, form, upos, head, relation in zip(_word_lines(sentence, table), *columns, strict=True):
+    for line, form, upos, head, relation in zip(
+        _word_lines(sentence, table), *columns, strict=True
+    ):
         if not unicodedata.is_normalized("NFC", form):
             yield line, "the form is not in Unicode NFC"
         if upos not in _UPOS:
             yield line, f"{upos} is not a UPOS tag"
-        elif not (head.isdecimal() and len(head) < 9 and int(head) <= len(blank)) or relation == "_":
+        elif (
+            not (head.isdecimal() and len(head) < 9 and int(head) <= len(blank)) or relation == "_"
+        ):
             yield line, "HEAD and DEPREL must attach the word inside its sentence"

@@ -141,7 +141,9 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
 
     @app.get("/", response_class=HTMLResponse, include_in_schema=False)
     async def playground() -> str:
-        options = "".join(f'<option value="{escape(c)}">{escape(NAMES.get(c, c))}</option>' for c in taggers)
+        options = "".join(
+            f'<option value="{escape(c)}">{escape(NAMES.get(c, c))}</option>' for c in taggers
+        )
         form = (
             '<p class="note">Find idioms, phrasal verbs and other multiword expressions.</p><form>'
             '<textarea name="text" rows="5" dir="auto" aria-label="text" placeholder="Paste some text" '

@@ -63,7 +63,9 @@ class Component:
         Path(path, "lexicon.json").write_bytes(orjson.dumps(self.tagger.options.lexicon))
 
     def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "Component":
-        entries = [Entry(**entry) for entry in orjson.loads(Path(path, "lexicon.json").read_bytes())]
+        entries = [
+            Entry(**entry) for entry in orjson.loads(Path(path, "lexicon.json").read_bytes())
+        ]
         self._tagger = load(Path(path, "model"), **self._options | {"lexicon": entries})
         return self
 

@@ -31,9 +31,13 @@ def reproduce(
         raise UsageError(f"unknown suite {suite!r}; choose from {', '.join(SUITES)}")
     runs = plan(suite, Path(data), [language_code(language) for language in languages])
     if not runs:
-        raise InputError(f"{data}: no data for {suite}; expected EDITION/LANG/train.cupt and test.cupt")
+        raise InputError(
+            f"{data}: no data for {suite}; expected EDITION/LANG/train.cupt and test.cupt"
+        )
     if batch_size is not None:
-        runs = [replace(each, settings={**each.settings, "batch_size": batch_size}) for each in runs]
+        runs = [
+            replace(each, settings={**each.settings, "batch_size": batch_size}) for each in runs
+        ]
     for each in runs if run else ():
         each.execute(Path(work), seed, progress or Silent())
     results = {each.name: each.results(Path(work), seed) for each in runs}

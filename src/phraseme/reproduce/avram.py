@@ -53,24 +53,35 @@ def _compared(scores: Sequence[Score | Average], row: Mapping[str, str]) -> list
 def _corpora(runs: Sequence[Run]) -> Table:
     def size(path: Path | None) -> str:
         lengths = [len(sentence.forms) for sentence in read(path)] if path else []
-        return f"{len(lengths)} / {sum(lengths)} / {sum(lengths) / len(lengths):.1f}" if path else "–"
+        return (
+            f"{len(lengths)} / {sum(lengths)} / {sum(lengths) / len(lengths):.1f}" if path else "–"
+        )
 
     benchmarks = {b.language: b for run in runs for b in run.benchmarks}
     rows = [
-        [b.language.upper(), *(f"{size(getattr(b, p))} ({row[p]})" for p in ("train", "dev", "test"))]
+        [
+            b.language.upper(),
+            *(f"{size(getattr(b, p))} ({row[p]})" for p in ("train", "dev", "test")),
+        ]
         for row in published("avram-corpora")
         if (b := benchmarks.get(row["language"]))
     ]
-    return Table("Avram et al., table 1: sentences / words / mean length", ["", "train", "dev", "test"], rows)
+    return Table(
+        "Avram et al., table 1: sentences / words / mean length", ["", "train", "dev", "test"], rows
+    )
 
 
 def _scores(ours: _Ours, theirs: _Theirs, languages: Sequence[str]) -> Table:
     rows = []
     for (language, method), row in theirs.items():
         result = ours.get((language, method))
-        rows.append([f"{language.upper()} {method}", *_compared(_both(result) if result else (), row)])
+        rows.append(
+            [f"{language.upper()} {method}", *_compared(_both(result) if result else (), row)]
+        )
         rows[-1].append(percent(result.evaluation.subsets["unseen"].f if result else None))
-        rows[-1].append(percent(result.last_epoch.get("discriminator_accuracy") if result else None))
+        rows[-1].append(
+            percent(result.last_epoch.get("discriminator_accuracy") if result else None)
+        )
     note = (
         f"{BRACKETS} Unseen means not in train, as in the paper's own rows; its {_RIVAL} rows use the "
         "official meaning, not in train or dev. The discriminator's accuracy is over the last epoch's "
@@ -98,7 +109,9 @@ def _wins(ours: _Ours, languages: Sequence[str]) -> Table:
         for method, row in rows.items():
             row.append(f"{here[method] if complete else '–'} ({there[method]})")
     note = f"Over the {len(complete)} languages with every run; in brackets, counted from table 2."
-    return Table("Avram et al., table 3: times highest", ["", "global", "unseen"], [*rows.values()], note)
+    return Table(
+        "Avram et al., table 3: times highest", ["", "global", "unseen"], [*rows.values()], note
+    )
 
 
 def _averages(ours: _Ours) -> Table:
@@ -106,7 +119,9 @@ def _averages(ours: _Ours) -> Table:
     for row in published("avram-averages"):
         scores = [_both(result) for (_, method), result in ours.items() if method == row["method"]]
         averages = [Average.of(column) for column in zip(*scores, strict=True)]
-        rows.append([row["method"], f"{len(scores)} ({row['languages']})", *_compared(averages, row)])
+        rows.append(
+            [row["method"], f"{len(scores)} ({row['languages']})", *_compared(averages, row)]
+        )
     note = "Averages over different languages cannot be compared."
     return Table("Avram et al., table 4: averages", ["", "languages", *_COLUMNS], rows, note)
 
@@ -127,4 +142,6 @@ def _gains(ours: _Ours, theirs: _Theirs) -> Table:
                 rows[-1].append(bar(100 * _both(result)[index].f if result else None, rival))
                 rows[-1].append(bar(float(row[measure]), rival))
     header = ["", "global, ours", "global, paper", "unseen, ours", "unseen, paper"]
-    return Table(f"Avram et al., figure 2: relative gain over {_RIVAL}", header, rows, "A block is 5%.")
+    return Table(
+        f"Avram et al., figure 2: relative gain over {_RIVAL}", header, rows, "A block is 5%."
+    )

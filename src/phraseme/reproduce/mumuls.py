@@ -16,7 +16,9 @@ def tables(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> 
         result = ours.get(row["language"])
         scores = (result.mwe, result.token) if result else ()
         figures: list[float | None] = [v for s in scores for v in (s.precision, s.recall, s.f)]
-        overall.append([row["language"].upper(), *map(beside, figures or [None] * 6, [*row.values()][1:])])
+        overall.append(
+            [row["language"].upper(), *map(beside, figures or [None] * 6, [*row.values()][1:])]
+        )
     by_category = []
     for language, group in groupby(published("mumuls-categories"), lambda row: row["language"]):
         by_category.append([language.upper()])
@@ -35,7 +37,9 @@ def tables(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> 
         note += f" Our data lacks the lemmas and POS that the paper had for {', '.join(bare)}."
     names = ("LVC", "IReflV", "VPC", "ID", "OTH")
     return [
-        Table("MUMULS, table 1", ["", "P", "R", "F", "token P", "token R", "token F"], overall, note),
+        Table(
+            "MUMULS, table 1", ["", "P", "R", "F", "token P", "token R", "token F"], overall, note
+        ),
         Table(
             "MUMULS, table 2: F by category",
             ["", *(f"{name}{measure}" for name in names for measure in ("", " token"))],

@@ -94,7 +94,9 @@ class Run:
             test = _cased_like(corpora[benchmark.language], self._view(gold))
             found = system.find(test, benchmark.language, None)
             tagged = (s.with_mwes(mwes) for s, mwes in zip(gold, found, strict=True))
-            files.write_text(cupt.frame(map(cupt.render, tagged)), folder / f"{benchmark.language}.cupt")
+            files.write_text(
+                cupt.frame(map(cupt.render, tagged)), folder / f"{benchmark.language}.cupt"
+            )
         log = getattr(system, "metrics", [])
         files.write_text([orjson.dumps(log).decode()], folder / "done.json")
         (folder / "checkpoint" / "state.pt").unlink(missing_ok=True)

@@ -52,7 +52,8 @@ class Comparison:
                 for s in self.systems
             ],
             "differences": [
-                {name: getattr(d, name) for name in d.__dataclass_fields__} for d in self.differences
+                {name: getattr(d, name) for name in d.__dataclass_fields__}
+                for d in self.differences
             ],
             "resamples": self.resamples,
             "seed": self.seed,
@@ -97,7 +98,9 @@ def compare(
     ).reshape(resamples, *counts.shape[1:])
     f = 2 * sums[..., 0] / np.maximum(sums[..., 1] + sums[..., 2], 1)
     systems = [
-        Estimate(name_of(p), Score(*mwe), Score(*token), _interval(f[:, i, 0]), _interval(f[:, i, 1]))
+        Estimate(
+            name_of(p), Score(*mwe), Score(*token), _interval(f[:, i, 0]), _interval(f[:, i, 1])
+        )
         for i, (p, (mwe, token)) in enumerate(zip(predictions, counts.sum(0).tolist(), strict=True))
     ]
     differences = []
@@ -110,4 +113,6 @@ def compare(
 
 def _interval(values: Any) -> tuple[float, float]:
     values = values[values.argsort()]
-    return float(values[round(0.025 * (len(values) - 1))]), float(values[round(0.975 * (len(values) - 1))])
+    return float(values[round(0.025 * (len(values) - 1))]), float(
+        values[round(0.975 * (len(values) - 1))]
+    )

@@ -103,7 +103,9 @@ class Splitter:
                 spans.append((at + first, at + last))
             at += size + 1
         first, last = (spans[0][0], spans[-1][1]) if spans else (start, start)
-        return Sentence(forms, Passage(text[first - start : last - start], first, spans), (), False, origin)
+        return Sentence(
+            forms, Passage(text[first - start : last - start], first, spans), (), False, origin
+        )
 
     def cut(self, chunk: str) -> Cut:
         """The words of text that has no spaces. Those of one written token share its offsets."""

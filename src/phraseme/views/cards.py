@@ -32,11 +32,17 @@ def models_table(cards: Sequence[Card]) -> Table:
 def card_text(card: Card) -> str:
     """In Markdown."""
     names = ", ".join(NAMES.get(code, code) for code in card.languages)
-    lines = [f"# phraseme model: {names}", "", f"A `{card.system}` model that finds {_finds(card)}."]
+    lines = [
+        f"# phraseme model: {names}",
+        "",
+        f"A `{card.system}` model that finds {_finds(card)}.",
+    ]
     lines += [f"Licence: {card.licence}."] * bool(card.licence)
     lines += ["", "## Training data", ""]
     for source in card.data:
-        details = [f"{source[key]:,} {key}" for key in ("words", "mwes", "entries") if key in source]
+        details = [
+            f"{source[key]:,} {key}" for key in ("words", "mwes", "entries") if key in source
+        ]
         details = [", ".join(details).replace("mwes", "MWEs")]
         details += [source[key] for key in ("authors", "licence") if key in source]
         lines.append(f"- {source['name']}: {'. '.join(details)}.")
@@ -45,6 +51,15 @@ def card_text(card: Card) -> str:
         [code, figures["method"], *(percent(figures[name]) for name in _FIGURES)]
         for code, figures in card.scores.items()
     ]
-    lines += ["", "## Categories", "", Table("", ["category", "meaning", "in training"], categories).markdown()]
-    lines += ["## MWE-based scores", "", Table("", ["language", "method", "P", "R", "F"], scores).markdown()]
+    lines += [
+        "",
+        "## Categories",
+        "",
+        Table("", ["category", "meaning", "in training"], categories).markdown(),
+    ]
+    lines += [
+        "## MWE-based scores",
+        "",
+        Table("", ["language", "method", "P", "R", "F"], scores).markdown(),
+    ]
     return "\n".join(lines)

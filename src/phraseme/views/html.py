@@ -46,7 +46,11 @@ def marked(passage: Passage, mwes: Sequence[Mwe], notes: Sequence[str] = (), dat
         parts.append(html)
     items = []
     for i, mwe in enumerate(mwes):
-        details = [mwe.category, LABELS.get(mwe.category), "" if mwe.score is None else f"{mwe.score:.2f}"]
+        details = [
+            mwe.category,
+            LABELS.get(mwe.category),
+            "" if mwe.score is None else f"{mwe.score:.2f}",
+        ]
         items.append(
             f'<li class="c{i % _COLOURS}"><b>{i + 1}{" " + escape(notes[i]) if notes else ""}</b>'
             f"<bdi>{escape(mwe.lemma)}</bdi>"
@@ -68,7 +72,9 @@ def fragment(sentences: Iterable[Sentence]) -> str:
     return f'<style>{asset("style.css")}</style><div class="phraseme">{body}</div>'
 
 
-def page(body: Iterable[str], title: str = "Multiword expressions", script: str = "") -> Iterator[str]:
+def page(
+    body: Iterable[str], title: str = "Multiword expressions", script: str = ""
+) -> Iterator[str]:
     """A file that needs no other, and may run no script but the one given."""
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
     if script:
@@ -79,7 +85,7 @@ def page(body: Iterable[str], title: str = "Multiword expressions", script: str 
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<title>{escape(title)}</title><link rel="icon" href="data:,">\n'
-        f'<style>{asset("style.css")}</style></head>\n'
+        f"<style>{asset('style.css')}</style></head>\n"
         f'<body class="phraseme"><h1>{escape(title)}</h1>\n'
     )
     yield from body

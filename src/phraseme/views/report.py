@@ -75,7 +75,14 @@ def _mistakes(pairs: Iterable[tuple[Sentence, Sentence]], seen: Seen | None) -> 
         for kind, *sides in mistakes(gold.mwes, ours):
             shown = [mwe for mwe in sides if mwe]
             notes = [kind] if len(shown) == 1 else ["gold", kind]
-            novelty = "seen" if "seen" in subsets_of(gold, shown[0], seen, official=False) else "unseen"
-            data = {"kind": kind, "category": shown[0].category, "gap": _gap(shown[0]), "novelty": novelty}
+            novelty = (
+                "seen" if "seen" in subsets_of(gold, shown[0], seen, official=False) else "unseen"
+            )
+            data = {
+                "kind": kind,
+                "category": shown[0].category,
+                "gap": _gap(shown[0]),
+                "novelty": novelty,
+            }
             attributes = "".join(f' data-{key}="{escape(value)}"' for key, value in data.items())
             yield html.marked(gold.passage, shown, notes, attributes)

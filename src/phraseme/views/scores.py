@@ -62,7 +62,13 @@ def interval(bounds: tuple[float, float]) -> str:
 
 def comparison_tables(result: Comparison) -> list[Table]:
     systems = [
-        [s.name, *_figures(s.mwe), interval(s.mwe_interval), percent(s.token.f), interval(s.token_interval)]
+        [
+            s.name,
+            *_figures(s.mwe),
+            interval(s.mwe_interval),
+            percent(s.token.f),
+            interval(s.token_interval),
+        ]
         for s in result.systems
     ]
     header = ["system", "P", "R", "F", "95% interval", "token F", "95% interval"]

@@ -32,7 +32,10 @@ def gapped_text(passage: Passage, mwe: Mwe) -> str:
 
 
 def segments(passage: Passage, mwes: Sequence[Mwe]) -> Iterator[Segment]:
-    edges: dict[int, list[tuple[int, str]]] = {passage.start: [], passage.start + len(passage.text): []}
+    edges: dict[int, list[tuple[int, str]]] = {
+        passage.start: [],
+        passage.start + len(passage.text): [],
+    }
     for index, mwe in enumerate(mwes):
         own = runs(mwe)
         for start, end in own:

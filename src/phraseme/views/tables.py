@@ -7,7 +7,12 @@ from html import escape
 
 from phraseme.views.terminal import one_line
 
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--"}
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "–": "--",
+}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "λ": r"$\lambda$"}
 _LATEX |= {mark: "\\" + mark for mark in "&%$#_{}"}
 
@@ -29,7 +34,10 @@ class Table:
     def _right(self) -> list[bool]:
         """Which columns hold figures."""
         columns = range(len(self.header))
-        return [i > 0 and any(row[i][:1].isdigit() or row[i][1:2].isdigit() for row in self.rows) for i in columns]
+        return [
+            i > 0 and any(row[i][:1].isdigit() or row[i][1:2].isdigit() for row in self.rows)
+            for i in columns
+        ]
 
     def text(self) -> str:
         cells = self._cells()
@@ -37,7 +45,9 @@ class Table:
         cells.insert(1, ["─" * width for width in widths])
         layout = list(zip(widths, self._right(), strict=True))
         lines = [
-            "  ".join(c.rjust(w) if r else c.ljust(w) for c, (w, r) in zip(row, layout, strict=True))
+            "  ".join(
+                c.rjust(w) if r else c.ljust(w) for c, (w, r) in zip(row, layout, strict=True)
+            )
             for row in cells
         ]
         parts = [one_line(self.title), *map(str.rstrip, lines), one_line(self.note)]
@@ -58,7 +68,10 @@ class Table:
             for row in self._cells()
         )
         columns = "".join("r" if right else "l" for right in self._right())
-        lines = [f"% {one_line(self.title)} {one_line(self.note)}", rf"\begin{{tabular}}{{{columns}}}"]
+        lines = [
+            f"% {one_line(self.title)} {one_line(self.note)}",
+            rf"\begin{{tabular}}{{{columns}}}",
+        ]
         lines += [r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
         return "\n".join(lines) + "\n"
 

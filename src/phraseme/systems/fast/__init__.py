@@ -103,14 +103,16 @@ def _batches(sentences: Sequence[Sentence], model: Language) -> Iterator[tuple[S
     yield from waiting.values()
 
 
-def _train_language(job: Job, language: str, settings: FastSettings) -> tuple[Language, dict[str, Any]]:
+def _train_language(
+    job: Job, language: str, settings: FastSettings
+) -> tuple[Language, dict[str, Any]]:
     sentences = job.train[language]
     if not any(len(mwe.words) <= LONGEST for s in sentences for mwe in s.mwes):
         raise InputError(f"the training data has no MWE of up to {LONGEST} words")
     columns = [c for c in _COLUMNS if sum(_has(s, [c]) for s in sentences) > 0.7 * len(sentences)]
     with_columns = [s for s in sentences if columns and _has(s, columns)]
     views = [(sentences, [])] + [(with_columns, columns)] * any(s.mwes for s in with_columns)
-    done, total = count(1), training.steps(settings) * len(views)
+    done, total = count(1), sum(training.steps(corpus, settings) for corpus, _ in views)
 
     def step() -> None:
         job.progress.advance(f"training {language}", next(done), total)

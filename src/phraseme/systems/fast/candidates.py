@@ -35,7 +35,9 @@ class Known:
     """How many words each entry may stretch over: its own, and its category's widest gap."""
 
     @classmethod
-    def learn(cls, annotations: Iterable[Annotation], frequencies: dict[int, int], gaps: Ints) -> "Known":
+    def learn(
+        cls, annotations: Iterable[Annotation], frequencies: dict[int, int], gaps: Ints
+    ) -> "Known":
         lemmas: dict[tuple[int, ...], tuple[tuple[int, ...], Counter[int]]] = {}
         stems: dict[tuple[int, ...], tuple[tuple[int, ...], int]] = {}
         for (by_lemma, by_stem, category), count in Counter(annotations).most_common():
@@ -45,7 +47,9 @@ class Known:
             Index.build([entry for entry, _ in lemmas.values()], frequencies),
             Index.build([entry for entry, _ in stems.values()], frequencies),
             np.array([votes.most_common(1)[0][0] for _, votes in lemmas.values()], np.int64),
-            np.array([len(e) + max(gaps[c] for c in votes) for e, votes in lemmas.values()], np.int64),
+            np.array(
+                [len(e) + max(gaps[c] for c in votes) for e, votes in lemmas.values()], np.int64
+            ),
             np.array([len(entry) + gaps[category] for entry, category in stems.values()], np.int64),
         )
 

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from phraseme.systems.fast.arrays import Arrays, Flags, Floats, Ints, Keys
 
+_FEW_CANDIDATES = 25_000
 _LEAST_OCCURRENCES = 3
-"""A key that was never an MWE is forgotten unless it occurred this often."""
+"""Among many candidates, a key that was never an MWE is forgotten unless it occurred this often."""
 
 
 def rates(hits: NDArray[Any], occurrences: NDArray[Any]) -> Floats:
@@ -18,8 +19,8 @@ def rates(hits: NDArray[Any], occurrences: NDArray[Any]) -> Floats:
     return np.where(occurrences > 0, smoothed, -1).astype(np.float32, copy=False)
 
 
-def _remembered(hits: NDArray[Any], occurrences: NDArray[Any]) -> Flags:
-    return (hits > 0) | (occurrences >= _LEAST_OCCURRENCES)
+def _remembered(hits: NDArray[Any], occurrences: NDArray[Any], candidates: int) -> Flags:
+    return (hits > 0) | (occurrences >= (_LEAST_OCCURRENCES if candidates > _FEW_CANDIDATES else 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ class Counts:
         """From (templates, candidates)."""
         distinct, occurrences = np.unique(keys, return_counts=True)
         hits = np.bincount(distinct.searchsorted(keys[:, labels].ravel()), minlength=len(distinct))
-        kept = _remembered(hits, occurrences)
+        kept = _remembered(hits, occurrences, len(labels))
         return cls.of(distinct[kept], hits[kept], occurrences[kept])
 
     def __call__(self, keys: Keys) -> tuple[Floats, Floats]:
@@ -90,8 +91,11 @@ def out_of_fold(
         distinct, ids = np.unique(template, return_inverse=True)
         cells, size = ids * width + folds, len(distinct) * width
         withheld = np.concatenate([cells[counted], (ids * width + owed_to)[owed]])
-        for result, rows, own in ((hits, positive, cells[positive]), (occurrences, counted, withheld)):
+        for result, rows, own in (
+            (hits, positive, cells[positive]),
+            (occurrences, counted, withheld),
+        ):
             everywhere = np.bincount(ids[rows], minlength=len(distinct))
             result[row] = everywhere[ids] - np.bincount(own, minlength=size)[cells]
-    occurrences *= _remembered(hits, occurrences)
+    occurrences *= _remembered(hits, occurrences, int(counted.sum()))
     return hits, occurrences

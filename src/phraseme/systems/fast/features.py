@@ -129,7 +129,9 @@ def plain_numbers(words: Words, links: Floats, candidates: Candidates, shape: Ou
     # Every ordered pair of members of a set, a member with itself included.
     one, two = expand(starts.repeat(size), size.repeat(size))
     apart = members[two] - members[one]
-    inner = strength(links, np.minimum(members[one], members[two]), np.maximum(members[one], members[two]))
+    inner = strength(
+        links, np.minimum(members[one], members[two]), np.maximum(members[one], members[two])
+    )
     counts = (apart != 0) | (size == 1).repeat(size * size)
     pair_starts = (size * size).cumsum() - size * size
     weakest = np.minimum.reduceat(np.where(counts, inner, np.inf), pair_starts)

@@ -21,6 +21,8 @@ _STRETCHES = 3
 @dataclass(frozen=True, slots=True)
 class Fold:
     words: Words
+    sentences: Ints
+    """Each sentence's place in the corpus."""
     gold: Ints
     """The MWEs' positions, padded with -1."""
     annotations: list[Annotation]
@@ -66,14 +68,15 @@ def split(
     seed: int,
 ) -> list[Fold]:
     random = np.random.default_rng(seed)
-    groups: list[list[Sentence]] = [[] for _ in range(count)]
-    for _, of_file in groupby(sentences, lambda sentence: sentence.origin[0]):
+    groups: list[list[int]] = [[] for _ in range(count)]
+    for _, of_file in groupby(range(len(sentences)), lambda i: sentences[i].origin[0]):
         own, owners = list(of_file), random.permutation(count * _STRETCHES) % count
-        for i, sentence in enumerate(own):
-            groups[owners[i * len(owners) // len(own)]].append(sentence)
+        for i, index in enumerate(own):
+            groups[owners[i * len(owners) // len(own)]].append(index)
     partial = _verbal_only_files(sentences)
     folds = []
-    for group in filter(None, groups):
+    for indices in filter(None, groups):
+        group = [sentences[index] for index in indices]
         words = arrange(group, vocabulary, parsed=parsed, names=names)
         verbal_only, verbs = np.zeros((2, len(words)), np.bool_)
         gold: dict[tuple[int, ...], int] = {}
@@ -83,13 +86,25 @@ def split(
                     gold[tuple(start + i for i in mwe.words)] = categories.index(mwe.category)
             if sentence.origin[0] in partial:
                 verbal_only[start : start + len(sentence.forms)] = True
-                verbs[[start + i for i, t in enumerate(sentence.column("UPOS") or ()) if t == "VERB"]] = True
+                verbs[
+                    [start + i for i, t in enumerate(sentence.column("UPOS") or ()) if t == "VERB"]
+                ] = True
         annotations = [
             (tuple(words["lemma"].take(at).tolist()), tuple(words["stem"].take(at).tolist()), kind)
             for at, kind in gold.items()
         ]
         places = stack([np.array([at]) for at in gold])
-        folds.append(Fold(words, places, annotations, np.ones(len(gold), "f"), verbal_only, verbs))
+        folds.append(
+            Fold(
+                words,
+                np.array(indices),
+                places,
+                annotations,
+                np.ones(len(gold), "f"),
+                verbal_only,
+                verbs,
+            )
+        )
     uses = Counter(sum(lemmas) for fold in folds for lemmas, _, _ in fold.annotations)
     for fold in folds:
         fold.weights[:] = [uses[sum(lemmas)] ** -0.5 for lemmas, _, _ in fold.annotations]

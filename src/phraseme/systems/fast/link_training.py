@@ -14,7 +14,7 @@ from phraseme.systems.fast.links import BITS, Linker, PairKeys, within_sentence
 _REACH = 3, 12
 _COVERAGE = 0.98
 _NEGATIVES = 200_000
-_EPOCHS = 3
+_EPOCHS = 4
 
 
 def _gold_links(fold: Fold, reach: int) -> Floats:
@@ -48,7 +48,9 @@ class LinkTrainer:
             for distance in distances:
                 rate = min(1.0, share / max(distance, 1))
                 apart = np.array([distance])
-                left = np.flatnonzero(within_sentence(fold.words, np.arange(len(fold.words)), apart))
+                left = np.flatnonzero(
+                    within_sentence(fold.words, np.arange(len(fold.words)), apart)
+                )
                 negative = random.random(len(left)) < rate
                 negative &= ~fold.unjudged(np.stack([left, left + distance], 1))
                 left = left[negative | (gold[distance, left] > 0)]

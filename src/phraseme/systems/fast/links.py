@@ -1,6 +1,6 @@
 """A linear guess at whether two words are in the same MWE, made for every nearby pair.
 
-It knows no expression as a whole, so it generalises. Words that are all linked to each other
+It leans on single words and their classes, so it generalises. Words that are all linked to each other
 become candidates, and the links' strengths become features. A word linked to itself is a one-word
 MWE.
 """
@@ -110,7 +110,9 @@ class Linker:
 
 def within_sentence(words: Words, left: Ints, distance: Ints) -> NDArray[np.bool_]:
     owner = words.sentence[left]
-    same: NDArray[np.bool_] = (owner == words.sentence.take(left + distance, mode="clip")) & (owner >= 0)
+    same: NDArray[np.bool_] = (owner == words.sentence.take(left + distance, mode="clip")) & (
+        owner >= 0
+    )
     return same
 
 

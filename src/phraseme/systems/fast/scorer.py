@@ -55,7 +55,9 @@ def assemble(
     lexical = [i for i, name in enumerate(names) if name.split()[0] in _LEXICAL]
     if templates.LIST_AND_FIT in names:
         listed = (hits[names.index(templates.ENTRY)] == 0) & (numbers[1] > 0)
-        rough = np.where(listed, np.maximum(rough, shares[names.index(templates.LIST_AND_FIT)]), rough)
+        rough = np.where(
+            listed, np.maximum(rough, shares[names.index(templates.LIST_AND_FIT)]), rough
+        )
     parts = [rivalry(places, rough), numbers, occurrences[lexical], shares]
     return np.ascontiguousarray(np.concatenate(parts).T)
 
@@ -114,7 +116,12 @@ class Scorer:
         return found
 
     def _score(
-        self, hits: Floats, occurrences: Floats, numbers: Floats, candidates: Candidates, least: float
+        self,
+        hits: Floats,
+        occurrences: Floats,
+        numbers: Floats,
+        candidates: Candidates,
+        least: float,
     ) -> Floats:
         """An entry of the user's list that the corpus lacks is scored as if the corpus had it."""
         names = self.keys.names
@@ -126,7 +133,9 @@ class Scorer:
         scores = features[:, 0]
         if self.trees is not None:
             scores = np.zeros(len(features), np.float32)
-            hopeful = predict(self.trees, features, EARLY_TREES) >= self.hopeless * (least >= LOW_SCORE)
+            hopeful = predict(self.trees, features, EARLY_TREES) >= self.hopeless * (
+                least >= LOW_SCORE
+            )
             if hopeful.any():
                 scores[hopeful] = predict(self.trees, features[hopeful])
         unbroken = new[candidates.wanted_fit[new] >= INFLECTED]
@@ -147,7 +156,9 @@ class Scorer:
         indices = chosen.words - words.starts[owners, None]
         columns = owners, indices, scores, guesses, chosen.listed, chosen.wanted
         mwes = []
-        for owner, row, score, guess, ours, theirs in zip(*(c.tolist() for c in columns), strict=True):
+        for owner, row, score, guess, ours, theirs in zip(
+            *(c.tolist() for c in columns), strict=True
+        ):
             category, lemma = self.categories[guess], ""
             if wanted and theirs >= 0:
                 lemma = wanted.expressions[theirs]

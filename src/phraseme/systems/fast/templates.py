@@ -54,6 +54,10 @@ CANDIDATES = (
     "other.form size",
     "other.stem anchor.tag size",
     "other.prefix other.ending size",
+    "other.particle other.kind size",
+    "other.particle other.ending size",
+    "other.base size",
+    "anchor.lemma other.base",
     # Its outline.
     "kinds gap",
     "tags gap capitals",
@@ -136,6 +140,7 @@ _EITHER_WORD = (
     "{a}.lemma near",
     "{a}.form distance",
     "{a}.stem apart",
+    "{a}.base apart",
     "{a}.suffix apart",
     "{a}.prefix {a}.ending apart",
     "{a}.kind {a}-1.class apart",
@@ -148,6 +153,9 @@ _EITHER_WORD = (
 
 LINKS = (
     *(t.format(a=a, b=b) for a, b in (("left", "right"), ("right", "left")) for t in _EITHER_WORD),
+    "left.lemma right.lemma apart",
+    "left.base right.lemma apart",
+    "left.particle left.kind apart",
     "left.class right.class near",
     "left.tag right.tag distance between",
     "left.tag left+1.class right-1.class near",

@@ -1,13 +1,14 @@
 """Fitting the boosted trees, and choosing their threshold on predictions out of fold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import lightgbm
 import numpy as np
 
 from phraseme.scoring.measures import Score
-from phraseme.systems.fast.arrays import Flags, Floats, Ints
+from phraseme.systems.fast.arrays import Floats, Ints
 from phraseme.systems.fast.choose import choose
+from phraseme.systems.fast.examples import Examples
 from phraseme.systems.fast.scorer import EARLY_TREES, LOW_SCORE, predict
 from phraseme.systems.settings import FastSettings
 
@@ -21,12 +22,23 @@ _TRAINING_ONLY = ("split_gain", "internal_", "leaf_weight", "leaf_count", "tree_
 
 
 def fit(
-    features: Floats, labels: Flags, folds: Ints, settings: FastSettings, seed: int, step: Callable[[], None]
+    foldings: Sequence[Examples],
+    folds: Ints,
+    settings: FastSettings,
+    seed: int,
+    step: Callable[[], None],
 ) -> tuple[lightgbm.Booster | None, Floats]:
-    """The trees, and each candidate's score from trees that did not see its fold."""
-    groups = folds % ROUNDS
-    if min(labels.sum(), (~labels).sum()) < _LEAST_EXAMPLES or len(set(groups[labels])) < 2:
-        return None, features[:, 0]
+    """The trees, and the last folding's scores from trees that did not see their sentences.
+
+    ``folds`` gives each sentence's fold.
+    """
+    last, held_out = foldings[-1], folds[foldings[-1].sentences] % ROUNDS
+    fewest = min(last.labels.sum(), (~last.labels).sum())
+    if fewest < _LEAST_EXAMPLES or len(set(held_out[last.labels])) < 2:
+        return None, last.features[:, 0]
+    labels = np.concatenate([examples.labels for examples in foldings])
+    groups = np.concatenate([folds[examples.sentences] % ROUNDS for examples in foldings])
+    features = np.concatenate([examples.features for examples in foldings])
     # Most candidates are plainly wrong. A weighted sample of those teaches as much as all.
     easy = ~labels & (features[:, 0] < _EASY)
     rate = min(1.0, _MOST_EASY / max(int(easy.sum()), 1))
@@ -35,8 +47,8 @@ def fit(
         "objective": "binary",
         "learning_rate": settings.learning_rate,
         "num_leaves": settings.leaves,
-        "min_data_in_leaf": int(np.clip(labels.sum() // 10, 3, 20)),
-        "lambda_l2": 10.0,
+        "min_data_in_leaf": int(np.clip(fewest // 10, 3, 20)) * len(foldings),
+        "lambda_l2": 5.0 * len(foldings),
         "feature_fraction": 0.2,
         "max_bin": 63,
         "seed": seed,
@@ -47,13 +59,13 @@ def fit(
     }
     weights = np.where(easy[rows], 1 / rate, 1.0)
     data = lightgbm.Dataset(features[rows], labels[rows], weight=weights, params=parameters)
-    scores = np.zeros(len(labels), np.float32)
+    scores = np.zeros(len(last.labels), np.float32)
     # For the threshold, half as many trees at twice the rate are as good.
     quick = parameters | {"learning_rate": 2 * settings.learning_rate}
-    for group in np.unique(groups):
+    for group in np.unique(held_out):
         others = data.subset(np.flatnonzero(groups[rows] != group).tolist())
         trees = lightgbm.train(quick, others, (settings.trees + 1) // 2)
-        scores[groups == group] = predict(trees, features[groups == group])
+        scores[held_out == group] = predict(trees, last.features[held_out == group])
         step()
     lines = lightgbm.train(parameters, data, settings.trees).model_to_string().split("\n")
     text = "\n".join(line for line in lines if not line.startswith(_TRAINING_ONLY))
@@ -67,14 +79,17 @@ def hopeless(trees: lightgbm.Booster, features: Floats) -> float:
     return float(np.quantile(early, 0.01)) if len(early) > 100 else 0.0
 
 
-def best_threshold(places: Ints, scores: Floats, labels: Flags, gold: int, min_precision: float) -> tuple[float, Score]:
+def best_threshold(
+    examples: Examples, scores: Floats, gold: int, min_precision: float
+) -> tuple[float, Score]:
     """For calibrated scores, F is highest at a threshold of half that F.
 
     That is steadier than the threshold that happens to be best on a small corpus.
     """
-    rows = choose(places, scores, 0.05)
+    labels, rows = examples.labels, choose(examples.places, scores, 0.05)
     f = 2 * labels[rows].cumsum() / (np.arange(1, len(rows) + 1) + gold)
     precise = labels[rows].cumsum() >= min_precision * np.arange(1, len(rows) + 1)
-    threshold = round(float(max(f.max(initial=0.2) / 2, scores[rows][precise].min(initial=0.6 * len(rows[:1])))), 3)
+    lowest_precise = scores[rows][precise].min(initial=0.6) if min_precision else 0
+    threshold = round(float(max(f.max(initial=0.2) / 2, lowest_precise)), 3)
     kept = rows[scores[rows] >= threshold]
     return threshold, Score(int(labels[kept].sum()), len(kept), gold)

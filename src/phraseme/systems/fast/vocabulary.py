@@ -21,6 +21,8 @@ TRAITS = (
     "start",  # the first two letters
     "prefix",  # the first three
     "suffix",  # the last three
+    "particle",  # what precedes a frequent lemma in this one: "an" in "anfangen"
+    "base",  # that frequent lemma, or else this one
     "ending",  # what the form adds to its lemma, and what it drops
     "class",  # a frequent short word itself, else its last two letters
     "kind",  # a frequent lemma itself, else its last two letters
@@ -43,7 +45,12 @@ _LONGEST = 100
 
 class Vocabulary:
     def __init__(
-        self, *, language: str, ranked: Sequence[str], tags: Mapping[str, str], classes: Mapping[str, str]
+        self,
+        *,
+        language: str,
+        ranked: Sequence[str],
+        tags: Mapping[str, str],
+        classes: Mapping[str, str],
     ) -> None:
         """``ranked`` lists the frequent lemmas, most frequent first. ``tags`` are by form."""
         self.language, self.ranked, self.tags, self.classes = language, ranked, tags, classes
@@ -99,9 +106,19 @@ class Vocabulary:
         usual, as_noun, as_verb = f"{self.classes.get(lemma, '')}  ".split(" ")[:3]
         tag = self.tags.get(folded) or self.tags.get(lemma) or usual or guess
         ending = f"{form[shared:][-4:]} {lemma[shared:][-4:]}"
-        texts = form, lemma, unaccented(lemma)[:5], form[:2], form[:3], form[-3:], ending
+        cut = next((i for i in range(2, min(8, len(lemma) - 3)) if lemma[i:] in self._ranks), 0)
+        texts = (
+            form,
+            lemma,
+            unaccented(lemma)[:5],
+            form[:2],
+            form[:3],
+            form[-3:],
+            lemma[:cut],
+            lemma[cut:],
+        )
         return _PACK(
-            *map(hash_text, (*texts, word_class, kind, tag, as_noun, as_verb)),
+            *map(hash_text, (*texts, ending, word_class, kind, tag, as_noun, as_verb)),
             sum(map(_LETTERS.__getitem__, lemma.encode("utf-8", "replace"))),
             _RANKED - rank,
             len(form),

@@ -70,7 +70,15 @@ def arrange(
     places = np.arange(len(forms))
     opening = np.maximum(starts[owners], places - _FURTHEST)
     closing = np.minimum((starts + lengths - 1)[owners], places + _FURTHEST + 1)
-    words = Words(traits, starts, owners, opening, closing, traits[ROWS["punctuation"]].cumsum(dtype=np.int64), heads)
+    words = Words(
+        traits,
+        starts,
+        owners,
+        opening,
+        closing,
+        traits[ROWS["punctuation"]].cumsum(dtype=np.int64),
+        heads,
+    )
     if names:
         _keep_telling_capitals(words, forms)
     else:

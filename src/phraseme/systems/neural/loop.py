@@ -130,7 +130,9 @@ def measure(network: Network, dev: Corpora) -> dict[str, Any]:
 
 def _describe(record: dict[str, Any]) -> str:
     figures = [f"{k.replace('_', ' ')} {v:.4f}" for k, v in record.items() if isinstance(v, float)]
-    figures += [f"{lang} dev F {100 * s['mwe']['f']:.1f}" for lang, s in record.get("dev", {}).items()]
+    figures += [
+        f"{lang} dev F {100 * s['mwe']['f']:.1f}" for lang, s in record.get("dev", {}).items()
+    ]
     return f"epoch {record['epoch']}: {', '.join(figures)}"
 
 

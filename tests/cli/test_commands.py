@@ -1,0 +1,220 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from samples import cupt, toy_corpus
+
+import phraseme
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, terminals and limits")
+COMMAND = [sys.executable, "-m", "phraseme"]
+LONG_TEXT = " ".join(sentence.text.capitalize() for sentence in toy_corpus(3000)) * 8
+
+
+def test_train_tag_validate_evaluate_compare_extract(run, tmp_path):
+    phraseme.write(toy_corpus(100), tmp_path / "train.cupt")
+    phraseme.write(toy_corpus(9, seed=7), tmp_path / "test.cupt")
+    done = run("train", "en=train.cupt", "--out", "m", "--trees", 40)
+    assert "en, by cross-validation: P" in done.stderr and done.stdout == ""
+    (tmp_path / "p.cupt").write_text(run("tag", "test.cupt", "--model", "m").stdout)
+    run("validate", "p.cupt", "--edition", "1.2")
+    scores = json.loads(
+        run("evaluate", "test.cupt", "p.cupt", "--seen", "train.cupt", "--json").stdout
+    )
+    assert (scores["mwe"]["f"], scores["seen_files"]) == (1, ["train.cupt"])
+    assert "No files counted as seen" in run("evaluate", "test.cupt", "p.cupt").stdout
+    assert run("evaluate", "test.cupt", "p.cupt", "--official").stdout.startswith("## Global")
+    assert (
+        "\\begin{tabular}"
+        in run("compare", "test.cupt", "p.cupt", "p.cupt", "--to", "latex").stdout
+    )
+    assert "give up\tVPC.full" in run("extract", "train.cupt").stdout
+
+
+def test_a_pipe_gets_json_lines_in_utf_8_whatever_the_locale(run):
+    ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = run(
+        "tag",
+        "--lang",
+        "en",
+        "--lines",
+        input="Wziął\nShe gave the whole idea up.",
+        env=ascii_locale,
+    )
+    first, second = map(json.loads, done.stdout.splitlines())
+    assert first == {
+        "text": "Wziął",
+        "start": 0,
+        "words": [{"form": "Wziął", "start": 0, "end": 5}],
+        "mwes": [],
+    }
+    assert second["mwes"][0].pop("score") > 0.3
+    assert second["mwes"] == [
+        {
+            "words": [1, 5],
+            "spans": [[10, 14], [30, 32]],
+            "text": "gave up",
+            "lemma": "give up",
+            "category": "VPC.full",
+            "seen": True,
+        }
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["tag", "--text", "a"], 2, "--lang or --model"),
+        (["tag", "--lang", "en", "--to", "pdf"], 2, "unknown output format"),
+        (["tag", "--lang", "fi"], 1, "no ready model"),
+        (["tag", "--lang", "en", "absent.txt"], 1, "absent.txt: No such file"),
+        (
+            ["convert", "bad.cupt", "-o", "out.jsonl"],
+            1,
+            "bad.cupt:3: 10 columns, header declares 11",
+        ),
+        (["validate", "bad.cupt"], 1, "bad.cupt:3"),
+        (["train", "bad.cupt", "--out", "m", "--epochs", "1"], 2, "fast has no setting 'epochs'"),
+        (["reproduce", "avram", "--data", "."], 1, "no data for avram"),
+    ],
+)
+def test_errors_are_one_line_and_lose_nothing(run, tmp_path, arguments, status, message):
+    (tmp_path / "bad.cupt").write_text(cupt("a b").replace("2\t", "2 "))
+    (tmp_path / "out.jsonl").write_text("earlier")
+    done = run(*arguments, status=status)
+    assert message in done.stderr and done.stderr.count("\n") == 1
+    assert (tmp_path / "out.jsonl").read_text() == "earlier" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_output_may_name_the_input(run, tmp_path, toy_model):
+    (tmp_path / "a.cupt").write_text(cupt("we gave the job up ."))
+    run("tag", "a.cupt", "--model", toy_model, "-o", "a.cupt")
+    assert (tmp_path / "a.cupt").read_text() == cupt("we gave/1:VPC.full the job up/1 .")
+
+
+@pytest.mark.parametrize("command", [["tag", "--to", "cupt"], ["extract"]])
+def test_jobs_change_nothing(run, toy_model, command):
+    one, two = (run(*command, "--model", toy_model, "--jobs", n, input=LONG_TEXT) for n in (1, 2))
+    assert one.stdout == two.stdout != "" and one.stderr == two.stderr == ""
+
+
+def test_shards_are_resumed_and_a_bad_one_stops_no_other(run, tmp_path, toy_model):
+    (tmp_path / "in/sub").mkdir(parents=True)
+    for name, content in {
+        "a.txt": b"We gave the job up.",
+        "sub/a.txt": b"No.",
+        "b.txt": b"\xe9",
+    }.items():
+        (tmp_path / "in" / name).write_bytes(content)
+    command = ["tag", "in", "--model", toy_model, "-o", "out"]
+    done = run(*command, "--jobs", 2, status=1)
+    assert "b.txt:1: not utf-8" in done.stderr and "2 written, 0 skipped, 1 failed" in done.stderr
+    assert (
+        "give up" in (tmp_path / "out/a.jsonl").read_text()
+        and not (tmp_path / "out/b.jsonl").exists()
+    )
+    (tmp_path / "in/b.txt").write_text("Mended.")
+    (tmp_path / "in/a.txt").write_text("Changed.")
+    assert "2 written, 1 skipped" in run(*command).stderr
+    assert "3 written, 0 skipped" in run(*command, "--min-score", 0.9).stderr
+
+
+def test_tagging_imports_no_extra():
+    code = "from phraseme.cli import main\ntry: main()\nfinally: import sys; print(*sys.modules)"
+    command = [sys.executable, "-c", code, "tag", "--lang=en", "--text=Hello."]
+    modules = set(subprocess.check_output(command, text=True).split())
+    assert not modules & {
+        "torch",
+        "transformers",
+        "spacy",
+        "fastapi",
+        "uvicorn",
+        "distributed",
+        "dask",
+    }
+
+
+def test_a_missing_extra_prints_the_install_command():
+    code = "import sys; sys.modules['torch'] = None; from phraseme.cli import main; main()"
+    command = [sys.executable, "-c", code, "train", "a.cupt", "--out=m", "--system=mumuls"]
+    assert (
+        'pip install ".[neural]"' in subprocess.run(command, capture_output=True, text=True).stderr
+    )
+
+
+def test_models(run):
+    assert "German" in run("models").stdout
+    assert "Agata Savary" in run("models", "Polish").stdout
+
+
+def test_reproduce_runs_what_there_is_data_for_and_only_once(run, tmp_path):
+    (folder := tmp_path / "data/parseme-1.2/GA").mkdir(parents=True)
+    for seed, part in enumerate(["train", "test"]):
+        phraseme.write(toy_corpus(60, seed), folder / f"{part}.cupt")
+    first, again = (run("reproduce", "fast", "--data", "data") for _ in range(2))
+    assert "running" in first.stderr and again.stderr == ""
+    assert first.stdout == again.stdout and "43.7" in first.stdout
+    paper = run("reproduce", "avram", "--data", "data", "--report-only").stdout
+    assert "– (27.45)" in paper and "Not run: DE, EL" in paper
+
+
+@posix
+def test_a_closed_pipe_ends_cleanly(toy_model, tmp_path):
+    (tmp_path / "a.txt").write_text(LONG_TEXT)
+    command = [*COMMAND, "tag", tmp_path / "a.txt", "--model", toy_model, "--jobs=2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_stopped_run_leaves_the_earlier_output(tmp_path, name):
+    (out := tmp_path / "out.jsonl").write_text("earlier")
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "convert", "-o", out], **pipes) as process:
+        process.stdin.write(LONG_TEXT.encode())
+        while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(getattr(signal, name))
+        assert process.wait(30) != 0 and b"Traceback" not in process.stderr.read()
+    assert out.read_text() == "earlier" and (
+        name == "SIGKILL" or len(list(tmp_path.iterdir())) == 1
+    )
+
+
+@posix
+def test_a_full_disk_leaves_the_earlier_output(run, tmp_path):
+    import resource
+
+    (tmp_path / "out.jsonl").write_text("earlier")
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))}
+    run("convert", "-o", "out.jsonl", input=LONG_TEXT, status=1, **limit)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+@pytest.mark.parametrize(
+    ("words", "message"), [(3_000_000, "2,000,000 characters"), (300_000, "200,000 words")]
+)
+def test_input_past_a_limit_is_refused_under_a_memory_cap(run, words, message):
+    import resource
+
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))}
+    done = run("tag", "--lang=en", "--lines", input="a " * words, status=1, timeout=120, **limit)
+    assert f"<stdin>:1: a sentence of more than {message}" in done.stderr
+
+
+@posix
+@pytest.mark.parametrize(("to", "highlighted"), [([], True), (["--to=cupt"], False)])
+def test_a_terminal_gets_highlights_but_not_the_texts_escapes(toy_model, to, highlighted):
+    main, other = os.openpty()
+    command = [*COMMAND, "tag", "--model", toy_model, "--text", "We gave the job up. \x1b[2J", *to]
+    subprocess.run(command, stdout=other, check=True, env=os.environ | {"NO_COLOR": ""})
+    shown = os.read(main, 10_000)
+    assert (b"\x1b[1;4;36mgave" in shown) == highlighted and b"\x1b[2J" not in shown

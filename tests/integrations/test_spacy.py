@@ -1,0 +1,47 @@
+import shutil
+
+import pytest
+
+spacy = pytest.importorskip("spacy")
+
+TEXTS = ["Well.  She gave the new\nplan up.", "", "He was pulling my leg."]
+EXPECTED = [[("give up", ["gave", "up"])], [], [("pull someone's leg", ["pulling", "leg"])]]
+
+
+def found(docs):
+    return [[(m.lemma, [doc[i].text for i in m.words]) for m in doc._.mwes] for doc in docs]
+
+
+@pytest.fixture
+def nlp(toy_model, tmp_path):
+    nlp = spacy.blank("en")
+    folder = shutil.copytree(toy_model, tmp_path / "model")
+    nlp.add_pipe("phraseme", config={"model": str(folder), "lexicon": ["pull someone's leg"]})
+    return nlp
+
+
+def test_results_are_on_the_document_and_its_tokens(nlp):
+    assert found(map(nlp, TEXTS)) == found(nlp.pipe(TEXTS)) == EXPECTED
+    doc = nlp(TEXTS[0])
+    assert [token.text for token in doc if token._.mwes] == [s.text for s in doc.spans["mwes"]]
+    assert [(span.text, span.label_) for span in doc.spans["mwes"]] == [
+        ("gave", "VPC.full"),
+        ("up", "VPC.full"),
+    ]
+
+
+def test_results_survive_docbin_and_other_processes(nlp):
+    packed = spacy.tokens.DocBin(docs=nlp.pipe(TEXTS, n_process=2, batch_size=1)).to_bytes()
+    assert found(spacy.tokens.DocBin().from_bytes(packed).get_docs(nlp.vocab)) == EXPECTED
+
+
+def test_a_saved_pipeline_carries_its_model(nlp, tmp_path):
+    nlp.to_disk(tmp_path / "pipeline")
+    shutil.rmtree(tmp_path / "model")
+    assert found(spacy.load(tmp_path / "pipeline").pipe(TEXTS)) == EXPECTED
+
+
+def test_the_default_is_the_ready_model_of_the_pipelines_language():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("phraseme")
+    assert found([nlp("She gave the whole idea up.")]) == EXPECTED[:1]
