@@ -24,7 +24,7 @@ def test_the_first_example(english):
         ("en", "Nobody wanted to rock the boat.", "rock the boat"),
         ("en", "An attempt was made.", "make attempt"),
         ("de", "Das Konzert findet morgen im Park statt.", "stattfinden"),
-        ("fr", "Il s'agit du pont.", "il se agir"),
+        ("fr", "Il s'agit du pont.", "il s'agir"),
         ("fr", "Elle a pris une décision difficile.", "prendre décision"),
         ("pl", "Ona boi się psów.", "bać się"),
         ("es", "Tenemos en cuenta la opinión del público.", "tener en cuenta"),

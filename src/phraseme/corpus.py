@@ -134,7 +134,7 @@ class Sentence:
 
     @classmethod
     def from_words(cls, forms: Iterable[str], **columns: Sequence[str]) -> "Sentence":
-        """A sentence that is already split, with any CoNLL-U columns: ``lemma=[...]``, and so on."""
+        """A sentence that is already split, with any CoNLL-U columns, as in ``lemma=[...]``."""
         cells = {"FORM": tuple(forms)} | {k.upper(): tuple(v) for k, v in columns.items()}
         if not cells["FORM"] or len({len(column) for column in cells.values()}) > 1:
             raise ValueError("a sentence needs a word, and each column one cell for each word")

@@ -78,7 +78,9 @@ class Extraction:
                 for mwe in sentence.mwes:
                     if tagger and mwe.score is None:
                         headwords = tagger.model.headwords[tagger.language]
-                        described = headwords.describe(sentence, Mwe(mwe.words, mwe.category))
+                        described = headwords.describe(
+                            sentence, Mwe(mwe.words, mwe.category), tagger.splitter
+                        )
                         mwe = replace(mwe, lemma=described.lemma, seen=described.seen)
                     if mwe.category != REJECTED:
                         self._count(sentence, mwe)
@@ -150,8 +152,8 @@ def _rows(expressions: Iterable[Expression], delimiter: str) -> Iterator[str]:
     for row in chain([names], ([_cell(getattr(e, name)) for name in names] for e in expressions)):
         line = io.StringIO()
         # Quoting every cell keeps it whole in a spreadsheet that splits at semicolons.
-        quoting = csv.QUOTE_ALL if delimiter == "," and row is not names else csv.QUOTE_MINIMAL
-        csv.writer(line, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerow(row)
+        dialect = "unix" if delimiter == "," else "excel-tab"
+        csv.writer(line, dialect, lineterminator="\n").writerow(row)
         yield line.getvalue()
 
 

@@ -111,7 +111,7 @@ def write_text(parts: Iterable[str], path: StrPath) -> None:
         packers = {
             # No name and no date inside, so that equal data gives equal files.
             ".gz": lambda: gzip.GzipFile("", "wb", 6, raw, mtime=0),
-            ".xz": lambda: lzma.LZMAFile(raw, "wb"),
+            ".xz": lambda: lzma.LZMAFile(raw, "wb"),  # noqa: SIM115
         }
         with packers.get(Path(path).suffix.lower(), lambda: nullcontext(raw))() as stream:
             stream.writelines(part.encode() for part in parts)

@@ -62,7 +62,7 @@ def read_lexicon(path: StrPath, encoding: str = "utf-8") -> list[Entry]:
         rows = [(n, line.split("\t")) for n, line in enumerate(map(str.strip, text.split("\n")), 1)]
     entries = []
     for line, cells in rows:
-        expression, category = (_unescaped(" ".join(c.split())) for c in [*cells, "", ""][:2])
+        expression, category = (" ".join(c.split()) for c in [*cells, "", ""][:2])
         if expression.count(" ") >= MAX_ENTRY_WORDS:
             raise InputError.at(name, line, f"an entry of more than {MAX_ENTRY_WORDS} words")
         if expression:
@@ -98,7 +98,7 @@ def _table_rows(text: str, name: str, kind: str) -> Iterator[_Row]:
             if cells and "\n" in cells[0].strip() and len(cells) == 1 and cells[0].count("\n") > 1:
                 raise InputError.at(name, reader.line_num, "a quotation mark is never closed")
             if any(cell.strip() for cell in cells) and not cells[0].startswith("sep="):
-                yield reader.line_num, [cell.strip() for cell in cells]
+                yield reader.line_num, [_unescaped(cell.strip()) for cell in cells]
     except csv.Error as error:
         raise InputError.at(name, reader.line_num, str(error)) from None
 

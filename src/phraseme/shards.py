@@ -73,9 +73,9 @@ def _run_shard(task: Task, source: Source, target: Path, model: str) -> Outcome:
     path, receipt = Path(source.path), target.with_name(f".{target.name}.done")
     try:
         signature = _signature(task, source, model)
-        if target.exists() and receipt.exists():
-            if receipt.read_text("utf-8") == f"{signature} {files.digest(target)}":
-                return Outcome(path, skipped=True)
+        earlier = receipt.read_text("utf-8") if target.exists() and receipt.exists() else ""
+        if earlier.startswith(signature) and earlier.endswith(files.digest(target)):
+            return Outcome(path, skipped=True)
         target.parent.mkdir(parents=True, exist_ok=True)
         counts: list[int] = []
         pipeline.run(task, [source], target, on_words=counts.append)

@@ -68,9 +68,9 @@ def save(model: Model, folder: Path) -> None:
     with files.replacing_folder(folder) as draft:
         model.system.save(draft)
         for language in model.card.languages:
-            parts = {"splitter": model.splitters[language], "headwords": model.headwords[language]}
-            text = orjson.dumps({name: part.as_json() for name, part in parts.items()}).decode()
-            files.write_text([text], draft / f"{language}.json.gz")
+            parts = {"splitter": asdict(model.splitters[language])}
+            parts["headwords"] = asdict(model.headwords[language])
+            files.write_text([orjson.dumps(parts).decode()], draft / f"{language}.json.gz")
         digests = {name: files.digest(draft / name) for name in _contents(draft)}
         card = {"format": "phraseme", "version": FORMAT_VERSION, **asdict(model.card)}
         text = orjson.dumps(card | {"files": digests}, option=orjson.OPT_INDENT_2).decode()

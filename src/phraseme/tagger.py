@@ -128,10 +128,11 @@ class Tagger:
     def stream(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Tag sentences as they come, in constant memory."""
         headwords, edition = self.model.headwords[self.language], self.options.edition
+        splitter = self.splitter
         for batch in _batches(sentences, _checked_length):
             found = self._system.find(batch, self.language, self.options.min_score)
             for sentence, mwes in zip(batch, found, strict=True):
-                mwes = [headwords.describe(sentence, mwe) for mwe in mwes]
+                mwes = [headwords.describe(sentence, mwe, splitter) for mwe in mwes]
                 if edition:
                     named = ((mwe, in_edition(mwe.category, edition)) for mwe in mwes)
                     mwes = [replace(mwe, category=name) for mwe, name in named if name]
@@ -148,7 +149,7 @@ class Tagger:
         return digest.hexdigest()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A tagger travels to other processes as its model's files, so they need not share a disk."""
+        """A tagger travels as its model's files, so that processes need not share a disk."""
         return _unpack, (self._files(), self.options)
 
     def _files(self) -> tuple[tuple[str, bytes], ...]:

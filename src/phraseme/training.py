@@ -12,7 +12,7 @@ from phraseme import storage, systems
 from phraseme.corpus import Sentence
 from phraseme.errors import InputError, UsageError
 from phraseme.files import StrPath
-from phraseme.headwords import learn_headwords
+from phraseme.headwords.learning import learn_headwords
 from phraseme.languages import UNKNOWN, language_code
 from phraseme.lexicons import Lexicon, entries_of
 from phraseme.scoring.evaluation import Corpus, annotated, evaluate, name_of, several
@@ -86,7 +86,10 @@ def train(
         data=described,
         scores=trained.scores,
     )
-    headwords = {language: learn_headwords(c, language, classes) for language, c in corpora.items()}
+    headwords = {
+        language: learn_headwords(c, splitters[language], classes)
+        for language, c in corpora.items()
+    }
     model = Model(card, trained.system, splitters, headwords)
     scores = dict(trained.scores)
     for language, gold in dev_corpora.items():

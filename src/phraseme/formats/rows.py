@@ -1,4 +1,4 @@
-"""What cupt, CoNLL-U and parsemetsv share: one row a word, with comments, ranges and empty nodes."""
+"""What the columnar formats share: one row a word, with comments, ranges and empty nodes."""
 
 import re
 import warnings
@@ -20,6 +20,7 @@ Other = tuple[int, str | Mapping[str, str]]
 _RANGE = re.compile(r"([0-9]{1,18})-([0-9]{1,18})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
+_RUN_ON_HEADER = re.compile(r"(\t[^\t\n#\ufeff]+)\ufeff?(?=# global\.columns = )")
 _CELL_BREAK = re.compile(r"[\t\r\n]")
 _IDS = tuple(str(n) for n in range(1, 1001))
 
@@ -76,6 +77,9 @@ def ids(length: int) -> Sequence[str]:
 def parse(block: Block, header: tuple[str, ...]) -> Iterator[Rows]:
     """The sentences of a block. ``header`` holds until a ``# global.columns`` comment."""
     text = block.text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
+    if text.count("global.columns") > text.startswith("#"):
+        # A file with no last newline, concatenated with the next.
+        text = _RUN_ON_HEADER.sub(r"\1\n", text)
     words: list[list[str]] = []
     others: list[Other] = []
     first_line = 0
@@ -168,7 +172,7 @@ def table_of(sentence: Sentence) -> Table:
 
 
 def mwe_column(sentence: Sentence, table: Table) -> tuple[Sequence[str], bool]:
-    """The MWE cells to write, and whether they are the file's own, ranges and numbering included."""
+    """The MWE cells to write, and whether they are the file's own, with its numbering."""
     length, own = len(sentence.forms), table.columns.get(MWE)
     if not sentence.annotated and not sentence.mwes:
         return own or ["_"] * length, own is not None

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from phraseme.categories import INVENTORIES
+from phraseme.categories import INVENTORIES, in_edition
 from phraseme.corpus import Sentence, Table
 from phraseme.errors import InputError, UsageError
 from phraseme.files import StrPath
@@ -100,9 +100,8 @@ def _cells(sentence: Sentence, edition: str | None, blind: bool) -> Iterator[_Pr
         for number, category in found:
             if (category is None) != (number in numbers):
                 yield line, f"MWE {number} must have its category on its first word, and only there"
-            elif category and edition and category not in INVENTORIES[edition]:
-                if edition == "2.0" or not category.startswith("LS."):
-                    yield line, f"{category} is not a category of edition {edition}"
+            elif category and edition and in_edition(category, edition) != category:
+                yield line, f"{category} is not a category of edition {edition}"
             if edition == "2.0" and not 0 < number <= len(cells):
                 yield line, f"MWE number {number} is out of range"
             numbers.add(number)

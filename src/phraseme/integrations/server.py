@@ -145,11 +145,12 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
             f'<option value="{escape(c)}">{escape(NAMES.get(c, c))}</option>' for c in taggers
         )
         form = (
-            '<p class="note">Find idioms, phrasal verbs and other multiword expressions.</p><form>'
-            '<textarea name="text" rows="5" dir="auto" aria-label="text" placeholder="Paste some text" '
-            'required></textarea><div class="controls">'
+            '<p class="note">Find idioms, phrasal verbs and other multiword expressions.</p>'
+            '<form><textarea name="text" rows="5" dir="auto" aria-label="text" '
+            'placeholder="Paste some text" required></textarea><div class="controls">'
             f'<select name="lang" aria-label="language">{options}</select>'
-            '<button>Find expressions</button></div></form><div id="result" aria-live="polite"></div>'
+            "<button>Find expressions</button></div></form>"
+            '<div id="result" aria-live="polite"></div>'
         )
         return "".join(html.page([form], "phraseme", html.asset("playground.js")))
 

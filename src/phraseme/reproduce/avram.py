@@ -83,9 +83,9 @@ def _scores(ours: _Ours, theirs: _Theirs, languages: Sequence[str]) -> Table:
             percent(result.last_epoch.get("discriminator_accuracy") if result else None)
         )
     note = (
-        f"{BRACKETS} Unseen means not in train, as in the paper's own rows; its {_RIVAL} rows use the "
-        "official meaning, not in train or dev. The discriminator's accuracy is over the last epoch's "
-        "training batches; without Adv it only watches."
+        f"{BRACKETS} Unseen means not in train, as in the paper's own rows; its {_RIVAL} rows "
+        "use the official meaning, not in train or dev. The discriminator's accuracy is over the "
+        "last epoch's training batches; without Adv it only watches."
     )
     if absent := [language.upper() for language in EDITION_1_2 if language not in languages]:
         note += f" Not run: {', '.join(absent)}; the paper's multilingual models saw all 14."

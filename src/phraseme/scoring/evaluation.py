@@ -112,7 +112,8 @@ def aligned(
     for theirs, ours in zip_longest(load(gold, "gold"), load(predicted, "a prediction")):
         if theirs is None or ours is None:
             shorter = name_of(gold if theirs is None else predicted)
-            raise InputError.at(*(theirs or ours).origin, f"{shorter} ends before this sentence")
+            name, line = (theirs or ours).origin
+            raise InputError.at(name, line, f"{shorter} ends before this sentence")
         if tuple(theirs.forms) != tuple(ours.forms):
             _refuse_other_words(theirs, ours)
         if ours.mwes and ours.column("LEMMA") is None:

@@ -15,7 +15,7 @@ from phraseme.scoring.measures import Score, f_score
 
 
 class Average(NamedTuple):
-    """Unweighted means of the printed P and R. F comes from these two, not from the languages' F."""
+    """Unweighted means of the printed P and R. F comes from these two, not from each F."""
 
     precision: float
     recall: float

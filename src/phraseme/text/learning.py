@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate, groupby, pairwise
-from os.path import commonprefix
 
 from phraseme.corpus import Sentence
-from phraseme.text.lemmas import fold
+from phraseme.text.lemmas import fold, shared_length
 from phraseme.text.words import LONGEST_ENDING, Splitter, contexts, is_unspaced, pieces
 
 _Token = tuple[str, tuple[str, ...]]
@@ -32,7 +31,11 @@ def learn_splitter(sentences: Sequence[Sentence], language: str) -> Splitter:
         for token, words in _as_cut(chunk, splitter):
             readings[token][words] += count
     usual = {token: votes.most_common(1)[0][0] for token, votes in readings.items()}
-    splitter = replace(splitter, endings=_endings(usual))
+    pairs = [words for token, words in usual.items() if len(words) == 2 and "".join(words) == token]
+    tails = Counter(tail for _, tail in pairs if len(tail) > 1)
+    clitics = sorted(tail for tail, hosts in tails.items() if hosts >= 2 * _LEAST_STEMS)
+    hosts = Counter(host for host, tail in pairs if tail in clitics and len(host) > 4)
+    splitter = replace(splitter, endings=_endings(usual), hosts=dict(hosts), clitics=clitics)
     exceptions = {
         token: list(words) if len(words) > 1 else []
         for token, words in usual.items()
@@ -110,10 +113,10 @@ def _as_cut(chunk: tuple[_Token, ...], splitter: Splitter) -> Iterable[_Token]:
 
 
 def _endings(usual: dict[str, tuple[str, ...]]) -> dict[str, list[str]]:
-    """Endings at which nearly all the tokens that have them are split in the same way."""
+    """Endings at which most of the tokens that have them are split in the same way."""
     votes: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for token, words in usual.items():
-        shared = len(commonprefix([token, words[0]]))
+        shared = shared_length(token, words[0])
         for size in range(2, min(LONGEST_ENDING, len(token) - 1) + 1):
             if len(words) > 1 and (stem := len(token) - size) <= shared:
                 votes[token[stem:]][words[0][stem:], *words[1:]] += 1
@@ -127,5 +130,5 @@ def _endings(usual: dict[str, tuple[str, ...]]) -> dict[str, list[str]]:
     return {
         ending: list(words)
         for ending, (words, count) in sorted(best.items())
-        if count >= _LEAST_STEMS and count >= 0.8 * tokens[ending]
+        if count >= _LEAST_STEMS and count > 0.6 * tokens[ending]
     }

@@ -3,6 +3,11 @@
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from simplemma.strategies import DefaultStrategy
 
 CACHED_WORDS = 100_000
 """The size of each cache of word types, which bounds memory on endless new words."""
@@ -32,16 +37,21 @@ def unaccented(text: str) -> str:
 
 
 @cache
-def lemmatizer(language: str) -> Callable[[str], str | None]:
-    """From a folded form to its lemma as a dictionary spells it, or None if it is not known."""
+def _dictionary(language: str) -> "tuple[DefaultStrategy, str] | None":
     from simplemma.strategies import DefaultStrategy
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     code = _SIMPLEMMA_CODES.get(language, language)
-    if code not in SUPPORTED_LANGUAGES:
-        return lambda form: None
     # The plain dictionaries are quicker to ask but slower to load, and Polish takes 400 MB.
-    strategy = DefaultStrategy(low_memory=True)
+    return (DefaultStrategy(low_memory=True), code) if code in SUPPORTED_LANGUAGES else None
+
+
+@cache
+def lemmatizer(language: str) -> Callable[[str], str | None]:
+    """From a folded form to its lemma as a dictionary spells it, or None if it is not known."""
+    if (dictionary := _dictionary(language)) is None:
+        return lambda form: None
+    strategy, code = dictionary
 
     @lru_cache(CACHED_WORDS)
     def look_up(form: str) -> str | None:
@@ -49,6 +59,18 @@ def lemmatizer(language: str) -> Callable[[str], str | None]:
         return strategy.get_lemma(form.strip("-") or form, code)
 
     return lambda form: look_up(form) if 0 < len(form) <= _LONGEST else None
+
+
+def is_headword(word: str, language: str) -> bool:
+    """Whether the dictionary itself lists a folded word as a lemma; its rules accept far more."""
+    dictionary = _dictionary(language)
+    listed = dictionary is not None and dictionary[0].is_dictionary_member(word, dictionary[1])
+    return listed and lemmatizer(language)(word) == word
+
+
+def shared_length(one: str, other: str) -> int:
+    """How many letters two words start with in common."""
+    return len(commonprefix([one, other]))  # noqa: RUF071
 
 
 @lru_cache(CACHED_WORDS // 4)

@@ -1,10 +1,9 @@
 """Splitting text into words as a training corpus splits them. `text.learning` finds the splits."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+from functools import cached_property, lru_cache
 
 import regex
 
@@ -78,21 +77,33 @@ class Splitter:
     """Written tokens and their words: du is de and le. An empty list keeps a token whole."""
     endings: Mapping[str, list[str]] = field(default_factory=dict)
     """The same for the end of a token: ermi is er and mi. The first word continues the stem."""
+    hosts: Mapping[str, int] = field(default_factory=dict)
+    clitics: Sequence[str] = ()
+    """Any word that was seen with one clitic may take another: render, from renderlo, with mi."""
     unspaced: Mapping[str, int] = field(default_factory=dict)
     """The words of scripts without spaces, with their counts."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_cached", lru_cache(CACHED_WORDS)(self.cut))
-        object.__setattr__(self, "_log_total", math.log(sum(self.unspaced.values()) + 1))
+    @cached_property
+    def _cached(self) -> Callable[[str], Cut]:
+        return lru_cache(CACHED_WORDS)(self.cut)
 
-    def as_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+    @cached_property
+    def _log_total(self) -> float:
+        return math.log(sum(self.unspaced.values()) + 1)
+
+    @cached_property
+    def _contracted(self) -> dict[tuple[str, ...], str]:
+        """Only tokens that change their words' letters: "a lot" is not to be written "alot"."""
+        changed = ((t, w) for t, w in reversed(list(self.contractions.items())) if "".join(w) != t)
+        return {
+            tuple(words): token for token, words in changed if len(token) <= len("".join(words))
+        }
 
     def sentence(
         self, text: str, start: int = 0, origin: tuple[str, int] = ("<text>", 1)
     ) -> Sentence:
         """The words of one sentence, which begins at offset ``start`` of the input."""
-        cached = self.__dict__["_cached"]
+        cached = self._cached
         forms: list[str] = []
         spans: list[Span] = []
         at = start
@@ -106,6 +117,25 @@ class Splitter:
         return Sentence(
             forms, Passage(text[first - start : last - start], first, spans), (), False, origin
         )
+
+    def join(self, words: Sequence[str]) -> str:
+        """Write words as the language does: de le is du, and s' agir is s'agir."""
+        tokens: list[str] = []
+        for word in words:
+            before = tokens[-1] if tokens else ""
+            if token := self._contracted.get((before, word)):
+                tokens[-1] = token
+            elif before and self._touch(before, word):
+                tokens[-1] += word
+            else:
+                tokens.append(word)
+        return " ".join(tokens)
+
+    def _touch(self, before: str, word: str) -> bool:
+        if before.endswith(("'", "-")) or word.startswith(("'", "-")) or is_unspaced(word):
+            return True
+        whole = before + word
+        return whole not in self.contractions and self.expand(whole) == [before, word]
 
     def cut(self, chunk: str) -> Cut:
         """The words of text that has no spaces. Those of one written token share its offsets."""
@@ -135,7 +165,7 @@ class Splitter:
         return bool(keys) and joins_by_default(keys[-1])
 
     def expand(self, token: str) -> list[str]:
-        if not (self.contractions or self.endings):
+        if not (self.contractions or self.endings or self.clitics):
             return [token]
         folded = fold(token, self.language)
         words = self.contractions.get(folded)
@@ -144,6 +174,9 @@ class Splitter:
                 if (words := self.endings.get(folded[-size:])) is not None:
                     words = words and [folded[:-size] + words[0], *words[1:]]
                     break
+        for clitic in self.clitics if words is None else ():
+            if folded.endswith(clitic) and folded[: -len(clitic)] in self.hosts:
+                words = [folded[: -len(clitic)], clitic]
         return _spelled_like(token, folded, words) if words else [token]
 
     def _segment(self, chunk: str, start: int, end: int) -> Iterator[Span]:
@@ -154,7 +187,7 @@ class Splitter:
             options = []
             for j in range(i + 1, min(i + _LONGEST_UNSPACED + 1, len(edges))):
                 if count := self.unspaced.get(chunk[edges[i] : edges[j]], 0.5 * (j == i + 1)):
-                    options.append((best[j][0] + math.log(count) - self.__dict__["_log_total"], j))
+                    options.append((best[j][0] + math.log(count) - self._log_total, j))
             best[i] = max(options)
         i = 0
         while i < len(edges) - 1:

@@ -65,7 +65,8 @@ def _plot(title: str, scores: Mapping[str, Score]) -> str:
 
 def _select(name: str, options: Iterable[str]) -> str:
     listed = "".join(f'<option value="{escape(o)}">{escape(o)}</option>' for o in options)
-    return f'<select name="{name}" aria-label="{name}"><option value="">any {name}</option>{listed}</select>'
+    listed = f'<option value="">any {name}</option>{listed}'
+    return f'<select name="{name}" aria-label="{name}">{listed}</select>'
 
 
 def _mistakes(pairs: Iterable[tuple[Sentence, Sentence]], seen: Seen | None) -> Iterator[str]:

@@ -51,7 +51,7 @@ class Examples:
 
 @dataclass(frozen=True, slots=True)
 class _Described:
-    """One fold's candidates, followed by the MWEs that were not proposed, which are only counted."""
+    """One fold's candidates, then the MWEs that were not proposed, which are only counted."""
 
     places: Ints
     sentences: Ints

@@ -22,7 +22,7 @@ def fit(
     epochs: int,
     seed: int,
 ) -> NDArray[np.int8]:
-    """AdaGrad from zero on ``slots``, (examples, templates). ``offsets`` are added to the logits."""
+    """AdaGrad from zero on ``slots``, (examples, templates). ``offsets`` add to the logits."""
     random = np.random.default_rng(seed)
     table = np.zeros(1 << bits, np.float32)
     squares = np.full(1 << bits, _DAMPING, np.float32)
@@ -37,4 +37,4 @@ def fit(
             used = used.ravel()
             np.add.at(squares, used, errors * errors)
             np.subtract.at(table, used, np.float32(_RATE) * errors / np.sqrt(squares.take(used)))
-    return np.clip(np.rint(table / STEP), -127, 127).astype(np.int8)
+    return np.array(np.rint(table / STEP).clip(-127, 127), np.int8)

@@ -1,8 +1,8 @@
 """A linear guess at whether two words are in the same MWE, made for every nearby pair.
 
-It leans on single words and their classes, so it generalises. Words that are all linked to each other
-become candidates, and the links' strengths become features. A word linked to itself is a one-word
-MWE.
+It leans on single words and their classes, so it generalises. Words that are all linked to each
+other become candidates, and the links' strengths become features. A word linked to itself is a
+one-word MWE.
 """
 
 from collections.abc import Sequence
@@ -93,7 +93,7 @@ class Linker:
     """Whether the language has one-word MWEs."""
 
     def link(self, words: Words) -> Floats:
-        """Logits, (distance, position of the left word), with one more row for all that is further."""
+        """Logits, (distance, left word's position), with one more row for all that is further."""
         parts, n, nearest = self.keys.parts(words), len(words), int(not self.singles)
         distance = np.arange(nearest, self.keys.reach + 1)[:, None]
         partners = np.lib.stride_tricks.sliding_window_view(parts[1], n, axis=1)[:, nearest:]

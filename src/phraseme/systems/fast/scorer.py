@@ -151,7 +151,7 @@ class Scorer:
         listed: Listing | None,
         wanted: Listing | None,
     ) -> list[tuple[int, Mwe]]:
-        """Each MWE with its sentence's index. A list gives its spelling, and the user's its label."""
+        """Each MWE with its sentence's index. Lists give its spelling, and the user's its label."""
         owners = words.sentence[chosen.words[:, 0]]
         indices = chosen.words - words.starts[owners, None]
         columns = owners, indices, scores, guesses, chosen.listed, chosen.wanted

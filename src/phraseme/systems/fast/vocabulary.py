@@ -4,7 +4,6 @@ import struct
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,14 @@ import orjson
 
 from phraseme.corpus import Sentence
 from phraseme.systems.fast.arrays import Arrays, Hashes, hash_text, pack_text
-from phraseme.text.lemmas import CACHED_WORDS, fold, lemma_key, lemmatizer, unaccented
+from phraseme.text.lemmas import (
+    CACHED_WORDS,
+    fold,
+    lemma_key,
+    lemmatizer,
+    shared_length,
+    unaccented,
+)
 
 TRAITS = (
     "form",
@@ -91,7 +97,7 @@ class Vocabulary:
         form, lemma = folded.casefold(), (listed or folded).casefold()
         rank = self._ranks.get(lemma, _RANKED)
         punctuation = not (form.isalpha() or any(map(str.isalnum, form)))
-        shared = len(commonprefix([form, lemma]))
+        shared = shared_length(form, lemma)
         # A capital in the dictionary marks a name, or a German noun, however the text spells it.
         mark = "?" if listed is None else "^" if listed[:1].isupper() else "-"
         if form[:1].isdigit():

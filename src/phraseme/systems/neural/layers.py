@@ -36,7 +36,7 @@ class LateralInhibition(nn.Module):
     def forward(self, vectors: Tensor) -> Tensor:
         off_diagonal = self.weight - torch.diag(self.weight.diagonal())
         z = nn.functional.linear(vectors, off_diagonal, self.bias)
-        gate: Tensor = _Step.apply(z, self.steepness)
+        gate: Tensor = _Step.apply(z, self.steepness)  # type: ignore[no-untyped-call]
         return vectors * gate
 
 
