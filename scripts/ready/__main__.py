@@ -17,7 +17,8 @@ from scripts.ready import corpora, english, measure
 ROOT = Path(__file__).parents[2]
 RECIPES = tomllib.loads((Path(__file__).parent / "recipes.toml").read_text("utf-8"))
 LEAST_F, LEAST_PRECISION = 0.35, 0.55
-CROSS_VALIDATED_PRECISION = 0.62
+PRECISION = 0.75
+"""Readers mind a false MWE more than a missed one."""
 
 
 def home(language):
@@ -45,7 +46,9 @@ def build(language, data, wordnet, tests):
         lists["lexicon"] = english.entries(lemmas, data / "idioms/en-wiktionary.txt")
         lists["word_classes"], credits = english.word_classes(lemmas, wordnet), english.CREDITS
         parts.append([s for s in english.examples() for _ in range(english.EXAMPLE_WEIGHT)])
-    tagger = phraseme.train(parts, lang=language, min_precision=CROSS_VALIDATED_PRECISION, **lists)
+    tagger = phraseme.train(
+        parts, lang=language, wanted_precision=recipe.get("precision", PRECISION), **lists
+    )
     sources = [
         {
             **described,

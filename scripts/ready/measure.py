@@ -21,9 +21,17 @@ def score(
         # What does not end in a full stop or the like was a heading, on a line of its own.
         text += sentence.text + ("\n" if sentence.text[-1] in ".!?" else "\n\n")
 
+    def token(start: int, end: int) -> range:
+        """A word takes the offsets of its written token, which some corpora do not give it."""
+        while text[start].isalpha() and text[start - 1].isalpha():
+            start -= 1
+        while text[end - 1].isalpha() and text[end].isalpha():
+            end += 1
+        return range(start, end)
+
     def covered(sentences: Iterable[Sentence], offsets: Iterable[int]) -> set[frozenset[int]]:
         return {
-            frozenset(shift + at for start, end in mwe.spans for at in range(start, end))
+            frozenset(at for start, end in mwe.spans for at in token(shift + start, shift + end))
             for sentence, shift in zip(sentences, offsets, strict=False)
             for mwe in sentence.mwes
             if counts(mwe.category)

@@ -61,7 +61,8 @@ class Tagger:
         elif options.lexicon:
             if not (with_lexicon := getattr(model.system, "with_lexicon", None)):
                 raise UsageError(f"a lexicon works with `fast` models, not {model.card.system}")
-            self._system = with_lexicon(options.lexicon, self.splitter)
+            has_verb = model.headwords[self.language].has_verb
+            self._system = with_lexicon(options.lexicon, self.splitter, has_verb)
 
     @property
     def card(self) -> Card:

@@ -79,8 +79,8 @@ def test_cross_validation_does_not_see_the_answers():
 
 @pytest.mark.parametrize("size", [1, 2, 5])
 def test_a_tiny_corpus_still_finds_what_it_was_shown(size):
-    tagger = phraseme.train(parse(cupt(*["he gave/1:VPC.full it up/1"] * size)), lang="en")
-    assert found(tagger, "We give it up.") == [("give up", "VPC.full", "give up")]
+    tagger = phraseme.train(parse(cupt(*["we give/1:VPC.full it up/1"] * size)), lang="en")
+    assert found(tagger, "He gave it up.") == [("give up", "VPC.full", "gave up")]
 
 
 def test_overlapping_mwes_and_rejected_candidates():
@@ -102,8 +102,16 @@ def test_several_languages_and_raw_chinese():
 
 
 def test_a_users_list_matches_through_inflection_gaps_and_slots(toy):
-    tagger = toy.using(lexicon=["hand in", Entry("pull someone's leg", "VID"), "side by side"])
-    assert found(tagger, "She handed the new plan in.") == [("hand in", "MWE", "handed in")]
+    tagger = toy.using(
+        lexicon=[
+            Entry("hand in", "VPC.full"),
+            "pay a visit",
+            Entry("pull someone's leg", "VID"),
+            "side by side",
+        ]
+    )
+    assert found(tagger, "She handed the new plan in.") == [("hand in", "VPC.full", "handed in")]
+    assert found(tagger, "They paid a visit.") == [("pay a visit", "MWE", "paid a visit")]
     assert found(tagger, "He was pulling my leg.") == [("pull someone's leg", "VID", "pulling leg")]
     assert found(tagger, "Side by side, by the side.")[0][2] == "Side by side"
     assert found(toy, "He was pulling my leg.") == []

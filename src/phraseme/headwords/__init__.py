@@ -61,14 +61,22 @@ class Headwords:
         lemma = mwe.lemma or known or self.spell(self.use(sentence, mwe), splitter)
         return Mwe(mwe.words, mwe.category, lemma, mwe.score, known is not None)
 
+    def has_verb(self, words: Sequence[str]) -> bool:
+        """Whether a listed expression seems to have a verb where this language lists it."""
+        edges = (words[0], words[-1]) if self.verb_last else (words[0],)
+        return any(self._verb_chance(word) > 0.4 for word in edges)
+
+    def _verb_chance(self, form: str) -> float:
+        lemma = lemma_key(form, self.language)
+        return self.verbs.get(lemma, self.verbs.get(ending(lemma), 0.0))
+
     def use(self, sentence: Sentence, mwe: Mwe) -> Use:
         forms, verb = tuple([sentence.forms[i] for i in mwe.words]), -1
         if is_verbal(mwe.category):
-            tags, keys = sentence.column("UPOS"), [lemma_key(form, self.language) for form in forms]
+            tags = sentence.column("UPOS")
             chances = [
-                self.verbs.get(key, self.verbs.get(ending(key), 0.0))
-                + bool(tags and tags[i] == "VERB")
-                for i, key in zip(mwe.words, keys, strict=True)
+                self._verb_chance(sentence.forms[i]) + bool(tags and tags[i] == "VERB")
+                for i in mwe.words
             ]
             verb = chances.index(max(chances))
         lemmas = tuple(sentence.lemmas(mwe.words)) if sentence.column("LEMMA") else None

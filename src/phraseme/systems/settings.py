@@ -12,8 +12,8 @@ class FastSettings:
     trees: int = 200
     leaves: int = 20
     learning_rate: float = 0.06
-    min_precision: float = 0.0
-    """Raise the threshold until the cross-validated precision reaches this."""
+    wanted_precision: float = 0.0
+    """Raise the threshold towards this cross-validated precision, for at most a point of F."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,7 +55,7 @@ SETTINGS: dict[str, type[Settings]] = {
     "bert": BertSettings,
 }
 
-_LEAST = {"folds": 2, "leaves": 2, "window": 8, "reversal": 0, "min_precision": 0}
+_LEAST = {"folds": 2, "leaves": 2, "window": 8, "reversal": 0, "wanted_precision": 0}
 
 
 def settings_for(system: str, given: Mapping[str, object]) -> Settings:

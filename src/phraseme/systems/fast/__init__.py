@@ -1,6 +1,6 @@
 """`fast`: propose sets of words, score them with boosted trees, and choose the best."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -18,6 +18,7 @@ from phraseme.systems.fast.candidates import LONGEST
 from phraseme.systems.fast.listing import Listing
 from phraseme.systems.fast.scorer import Scorer
 from phraseme.systems.fast.vocabulary import Vocabulary
+from phraseme.systems.fast.wanted import Wanted
 from phraseme.systems.settings import FastSettings
 from phraseme.text.words import Splitter
 
@@ -33,7 +34,7 @@ class Language:
     words_only: Scorer
     parsed: Scorer | None
     listed: Listing | None
-    wanted: Listing | None = None
+    wanted: Wanted | None = None
     """The user's list, which is not saved."""
 
     def scorer_for(self, sentence: Sentence) -> Scorer:
@@ -75,10 +76,20 @@ class Fast:
                 found[row] = mwes
         return found
 
-    def with_lexicon(self, entries: Sequence[Entry], splitter: Splitter) -> "Fast":
+    def with_lexicon(
+        self,
+        entries: Sequence[Entry],
+        splitter: Splitter,
+        has_verb: Callable[[Sequence[str]], bool],
+    ) -> "Fast":
         model = self.languages[splitter.language]
-        wanted = Listing.build(entries, model.vocabulary, splitter)
-        return Fast({**self.languages, splitter.language: replace(model, wanted=wanted)})
+        wanted = Wanted.build(entries, model.vocabulary, splitter, has_verb)
+        return Fast(
+            {
+                **self.languages,
+                splitter.language: replace(model, wanted=wanted if wanted.listing else None),
+            }
+        )
 
     def save(self, folder: Path) -> None:
         for language, model in self.languages.items():

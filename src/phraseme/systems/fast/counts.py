@@ -54,6 +54,8 @@ class Counts:
 
     def __call__(self, keys: Keys) -> tuple[Floats, Floats]:
         """Hits and occurrences, in the shape of the keys."""
+        if not len(self.keys):
+            return np.zeros(keys.shape, np.float32), np.zeros(keys.shape, np.float32)
         wanted = keys.ravel()
         places = self._buckets.take(wanted >> self._shift)
         behind = np.flatnonzero(self.keys.take(places, mode="clip") < wanted)

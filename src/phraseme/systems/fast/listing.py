@@ -1,5 +1,6 @@
 """Expressions from a list, not a corpus: they come with a spelling, open slots and no counts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +34,7 @@ SCRAMBLED, LOOSE, INFLECTED, EXACT = range(1, 5)
 """How well a match fits: out of order; with a gap; with another form of a later word; as listed."""
 
 _WIDEST_SLOT = 4
+_ARTICLE = re.compile(r"(?<=\w{3}) an?(?= \w{3})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,13 +52,24 @@ class Listing:
 
     @classmethod
     def build(
-        cls, entries: Sequence[Entry], vocabulary: Vocabulary, splitter: Splitter
+        cls,
+        entries: Sequence[Entry],
+        vocabulary: Vocabulary,
+        splitter: Splitter,
+        *,
+        loose_articles: bool = False,
     ) -> "Listing":
+        """``loose_articles`` also matches "make a plan" in "made the plans"."""
         rows, slots, tails, kinds, expressions = [], [], [], [], []
         frequencies: dict[int, int] = {}
         labels: dict[tuple[str, str], int] = {}
-        for entry in entries:
-            forms, open_slots = _split(entry.expression, splitter)
+        spellings = [(entry, entry.expression) for entry in entries]
+        if loose_articles and vocabulary.language == "en":
+            spellings += [
+                (e, _ARTICLE.sub("", text)) for e, text in spellings if _ARTICLE.search(text)
+            ]
+        for entry, spelling in spellings:
+            forms, open_slots = _split(spelling, splitter)
             if 0 < len(forms) <= MAX_ENTRY_WORDS:
                 traits = vocabulary.traits(forms).tolist()
                 rows.append(traits[ROWS["lemma"]])

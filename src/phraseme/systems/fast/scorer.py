@@ -1,5 +1,6 @@
 """One trained pipeline, for parsed or for bare words: link, propose, score, choose, categorise."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -28,8 +29,9 @@ from phraseme.systems.fast.choose import choose
 from phraseme.systems.fast.counts import Counts, rates
 from phraseme.systems.fast.features import SetKeys, outline, plain_numbers, rivalry
 from phraseme.systems.fast.links import Linker, PairKeys
-from phraseme.systems.fast.listing import INFLECTED, Listing
+from phraseme.systems.fast.listing import Listing
 from phraseme.systems.fast.vocabulary import Vocabulary
+from phraseme.systems.fast.wanted import Wanted
 from phraseme.systems.fast.words import Words, arrange
 
 CATEGORY_BITS = 14
@@ -39,8 +41,6 @@ LOW_SCORE = 0.15
 _LEXICAL = ("lemmas", "forms", "stems", "letters")
 _AS_IF_SEEN = (templates.ENTRY, "stems", "letters", "anchor.lemma other.lemma")
 _AS_IF_COUNT = 4
-_UNBROKEN = 0.9
-"""The least score of an entry of the user's list that stands in the text as listed."""
 
 
 def assemble(
@@ -91,11 +91,11 @@ class Scorer:
         sentences: Sequence[Sentence],
         vocabulary: Vocabulary,
         listed: Listing | None,
-        wanted: Listing | None,
+        users: Wanted | None,
         min_score: float | None,
     ) -> list[list[Mwe]]:
         words = arrange(sentences, vocabulary, parsed=bool(self.columns), names=self.names)
-        links = self.linker.link(words)
+        links, wanted = self.linker.link(words), users.listing if users else None
         candidates = propose(words, links, self.least_link, self.known, listed, wanted)
         found: list[list[Mwe]] = [[] for _ in sentences]
         if not len(candidates):
@@ -105,6 +105,8 @@ class Scorer:
         numbers = plain_numbers(words, links, candidates, shape)
         least = self.threshold if min_score is None else min_score
         scores = self._score(hits, occurrences, numbers, candidates, least)
+        if users:
+            scores = np.maximum(scores, users.least_scores(words, candidates, shape))
         rows = choose(candidates.words, scores, least)
         if len(rows):
             chosen = candidates[rows]
@@ -138,8 +140,6 @@ class Scorer:
             )
             if hopeful.any():
                 scores[hopeful] = predict(self.trees, features[hopeful])
-        unbroken = new[candidates.wanted_fit[new] >= INFLECTED]
-        scores[unbroken] = np.maximum(scores[unbroken], _UNBROKEN)
         return scores
 
     def _describe(
@@ -197,6 +197,8 @@ class Scorer:
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Scorer":
         saved, trees = orjson.loads(arrays["json"].tobytes()), unpack_text(arrays["trees"])
+        # Given the trees' sizes, LightGBM reads them in threads, which hangs in a forked process.
+        trees = re.sub(r"tree_sizes=.*\n", "", trees, count=1)
         pair_keys = PairKeys(saved["link_templates"], saved["reach"])
         return cls(
             columns=saved["columns"],

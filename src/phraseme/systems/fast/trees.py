@@ -15,6 +15,8 @@ from phraseme.systems.settings import FastSettings
 ROUNDS = 3
 """The trees are cross-validated over this many groups of folds."""
 
+_THRESHOLD_SHARE = 0.4
+_PRICE_OF_PRECISION = 0.01
 _LEAST_EXAMPLES = 10
 _MOST_EASY = 25_000
 _EASY = 0.02
@@ -80,16 +82,20 @@ def hopeless(trees: lightgbm.Booster, features: Floats) -> float:
 
 
 def best_threshold(
-    examples: Examples, scores: Floats, gold: int, min_precision: float
+    examples: Examples, scores: Floats, gold: int, wanted_precision: float
 ) -> tuple[float, Score]:
     """For calibrated scores, F is highest at a threshold of half that F.
 
-    That is steadier than the threshold that happens to be best on a small corpus.
+    That is steadier than the threshold that happens to be best on a small corpus. New text scores
+    lower than held-out training text does, so the share taken is a little less than half.
     """
     labels, rows = examples.labels, choose(examples.places, scores, 0.05)
-    f = 2 * labels[rows].cumsum() / (np.arange(1, len(rows) + 1) + gold)
-    precise = labels[rows].cumsum() >= min_precision * np.arange(1, len(rows) + 1)
-    lowest_precise = scores[rows][precise].min(initial=0.6) if min_precision else 0
-    threshold = round(float(max(f.max(initial=0.2) / 2, lowest_precise)), 3)
+    right, ranks = labels[rows].cumsum(), np.arange(1, len(rows) + 1)
+    f = 2 * right / (ranks + gold)
+    threshold = _THRESHOLD_SHARE * float(f.max(initial=0.25))
+    if wanted_precision and len(rows):
+        earliest = np.flatnonzero(f >= f.max() - _PRICE_OF_PRECISION)[0]
+        precise = np.flatnonzero(right >= wanted_precision * ranks).max(initial=0)
+        threshold = max(threshold, float(scores[rows[max(earliest, precise)]]))
     kept = rows[scores[rows] >= threshold]
-    return threshold, Score(int(labels[kept].sum()), len(kept), gold)
+    return round(threshold, 3), Score(int(labels[kept].sum()), len(kept), gold)

@@ -88,6 +88,9 @@ class Vocabulary:
         packed = np.frombuffer(b"".join(map(describe, forms)), np.uint64)
         return packed.reshape(-1, len(TRAITS)).T
 
+    def is_function_word(self, lemma: str) -> bool:
+        return self._ranks.get(lemma, _RANKED) < _CLOSED_CLASS
+
     def _clipped(self, form: str) -> bytes:
         return self._cached(form[:_LONGEST])
 
@@ -105,7 +108,7 @@ class Vocabulary:
         elif punctuation:
             word_class, kind, guess = form[:1], form[:1], "."
         else:
-            closed = rank < _CLOSED_CLASS
+            closed = self.is_function_word(lemma)
             word_class = form if closed and len(form) <= 5 else mark + form[-2:]
             kind = lemma if closed else mark + lemma[-2:]
             guess = "short" if closed and len(lemma) <= 3 else mark + lemma[-1:]

@@ -1,0 +1,70 @@
+"""A user's list, matched without retraining.
+
+The trees score its entries as if the corpus had had them. They know nothing else about these
+words, though, and whoever lists an expression wants it found, so a tight match has a least score.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from phraseme.categories import is_verbal
+from phraseme.lexicons import Entry
+from phraseme.systems.fast.arrays import Flags, Floats
+from phraseme.systems.fast.candidates import Candidates
+from phraseme.systems.fast.features import Outline
+from phraseme.systems.fast.listing import INFLECTED, SCRAMBLED, Listing
+from phraseme.systems.fast.vocabulary import Vocabulary
+from phraseme.systems.fast.words import Words
+from phraseme.text.lemmas import lemma_key
+from phraseme.text.words import Splitter
+
+_UNBROKEN = 0.9
+_PER_GAP_WORD = 0.85
+_REORDERING = 2
+"""Another word order costs as much as this many words in a gap."""
+_WIDEST_GAP = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    listing: Listing
+    verbal: Flags
+    """By entry. Only a verb's expression is expected to come apart."""
+
+    @classmethod
+    def build(
+        cls,
+        entries: Sequence[Entry],
+        vocabulary: Vocabulary,
+        splitter: Splitter,
+        has_verb: Callable[[Sequence[str]], bool],
+    ) -> "Wanted":
+        listing = Listing.build(entries, vocabulary, splitter, loose_articles=True)
+        verbal = []
+        for index, expression in enumerate(listing.expressions):
+            words, category = expression.split(), listing.category(index)
+            verbal.append(is_verbal(category) or has_verb(words) or _turns_verb(words, vocabulary))
+        return cls(listing, np.array(verbal, np.bool_))
+
+    def least_scores(self, words: Words, candidates: Candidates, shape: Outline) -> Floats:
+        """0 where the model knows the expression, and so can tell its literal uses better."""
+        size, fit = shape.properties["size"], candidates.wanted_fit
+        gap = shape.roles["last"] - shape.roles["first"] + 1 - size
+        verbal = self.verbal[candidates.wanted]
+        # A light verb and its noun change places in the passive; a particle does not.
+        movable = words["length"][shape.roles["anchor"]] > 3
+        apart = verbal & (gap <= _WIDEST_GAP) & (shape.properties["breaks"] == 0)
+        apart &= (fit > SCRAMBLED) | movable
+        cost = np.where(fit >= INFLECTED, 0, gap + _REORDERING * (fit == SCRAMBLED))
+        familiar = (candidates.known >= 0) | ((candidates.listed >= 0) & verbal & (size == 2))
+        tight = (candidates.wanted >= 0) & ~familiar & ((fit >= INFLECTED) | apart)
+        return np.array(tight * _UNBROKEN * _PER_GAP_WORD**cost, np.float32)
+
+
+def _turns_verb(words: Sequence[str], vocabulary: Vocabulary) -> bool:
+    """A noun that can be a verb is one before a function word: "hand in", not "hand cream"."""
+    first, *others = (lemma_key(word, vocabulary.language) for word in words)
+    can_be_verb = len(vocabulary.classes.get(first, "").split(" ")) == 3
+    return can_be_verb and any(map(vocabulary.is_function_word, others))
