@@ -21,12 +21,18 @@ ENTRIES = [Entry("kick the bucket", "idiom"), Entry("give up", "VPC")]
         ),
         ("a.csv", "Idioms\nsep=,\nphrase,type\nkick the bucket,idiom\ngive up,VPC\n"),
         ("a.tsv", "lemma\tcategory\nkick\u00a0the bucket\tidiom\ngive up\tVPC\n"),
+        ("a.tsv", "expression,category\nkick the bucket,idiom\ngive up,VPC\n"),
         ("a.txt", "kick the bucket\tidiom\n\ngive up\tVPC\n"),
     ],
 )
 def test_lists_as_people_save_them(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode())
     assert read_lexicon(tmp_path / name) == ENTRIES
+
+
+def test_categories_may_come_first(tmp_path):
+    (tmp_path / "a.csv").write_text("VID,kick the bucket\n")
+    assert read_lexicon(tmp_path / "a.csv") == [Entry("kick the bucket", "VID")]
 
 
 def test_a_comma_in_a_plain_list_is_part_of_the_entry(tmp_path):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import orjson
 
 from phraseme import files
+from phraseme.categories import LABELS
 from phraseme.errors import InputError
 from phraseme.files import StrPath
 from phraseme.formats import blocks
@@ -90,12 +91,13 @@ def _table_rows(text: str, name: str, kind: str) -> Iterator[_Row]:
     """The rows that hold anything. Spreadsheets in many locales write CSV with semicolons."""
     sample = text.split("\n", 200)[:200]
     delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in sample))
-    if delimiter not in text or (kind == "tsv" and delimiter == ","):
+    titled = not _EXPRESSION_TITLES.isdisjoint(sample[0].lower().split(","))
+    if delimiter not in text or (kind == "tsv" and delimiter == "," and not titled):
         delimiter = "\t"
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
-            if cells and "\n" in cells[0].strip() and len(cells) == 1 and cells[0].count("\n") > 1:
+            if len(cells) == 1 and cells[0].count("\n") > 1:
                 raise InputError.at(name, reader.line_num, "a quotation mark is never closed")
             if any(cell.strip() for cell in cells) and not cells[0].startswith("sep="):
                 yield reader.line_num, [_unescaped(cell.strip()) for cell in cells]
@@ -118,4 +120,6 @@ def _without_titles(rows: list[_Row]) -> list[_Row]:
                 continue
             wanted = (named[0] or [int(named[1] == [0])]) + named[1]
             return [(n, [row[i] for i in wanted if i < len(row)]) for n, row in rows[at + 1 :]]
+    if all(len(cells) > 1 and cells[0] in LABELS for _, cells in rows):
+        return [(line, cells[1::-1]) for line, cells in rows]
     return rows

@@ -45,11 +45,12 @@ def open_text(path: StrPath, encoding: str, *, keep_newlines: bool = False) -> I
 
 def check_decoded(text: str, name: str, line: int, encoding: str) -> None:
     if bad := _UNDECODED.search(text):
-        raise _undecodable(name, line + text.count("\n", 0, bad.start()), encoding)
+        where = line + text.count("\n", 0, bad.start())
+        raise _undecodable(name, where, encoding, " (it has a NUL)" * (bad[0] == "\0"))
 
 
-def _undecodable(name: str, line: int, encoding: str) -> InputError:
-    cause = f"not {encoding} text; name its encoding with --encoding, such as cp1252 or utf-16"
+def _undecodable(name: str, line: int, encoding: str, sign: str = "") -> InputError:
+    cause = f"not {encoding} text{sign}; name its encoding with --encoding, as in cp1252 or utf-16"
     return InputError.at(name, line, cause)
 
 

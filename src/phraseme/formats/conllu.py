@@ -21,7 +21,7 @@ def parse(block: Block) -> list[Sentence]:
 
 
 def _take_code(misc: str) -> tuple[str, str]:
-    parts = misc.split("|")
+    parts = misc.rstrip().split("|")
     found = [part.removeprefix(_KEY) for part in parts if part.startswith(_KEY)]
     return "|".join(part for part in parts if not part.startswith(_KEY)) or "_", "".join(found[:1])
 

@@ -21,6 +21,7 @@ class Use(NamedTuple):
     """Which of the words is the verb, or -1."""
     lemmas: tuple[str, ...] | None
     """As the file gives them."""
+    apart: bool
 
     @property
     def kind(self) -> str:
@@ -80,7 +81,7 @@ class Headwords:
             ]
             verb = chances.index(max(chances))
         lemmas = tuple(sentence.lemmas(mwe.words)) if sentence.column("LEMMA") else None
-        return Use(forms, mwe.category, verb, lemmas)
+        return Use(forms, mwe.category, verb, lemmas, mwe.gap > 0)
 
     def spell(
         self, use: Use, splitter: Splitter, *, keep_order: bool = False, keep_capitals: bool = False
@@ -94,8 +95,8 @@ class Headwords:
         if verb >= 0 and not keep_order:
             if kind in self.verb_last:
                 words.append(words.pop(verb))
-            # What precedes the verb inside a longer idiom may be its subject.
-            elif verb == len(words) - 1:
+            # What stands right before an idiom's verb is its subject, not a moved object.
+            elif verb == len(words) - 1 and (use.apart or kind != "VID"):
                 words.insert(0, words.pop(verb))
         return splitter.join(words)
 
@@ -122,8 +123,8 @@ class Headwords:
     def _infinitive(self, lemma: str) -> str:
         """Out of context, porte is a noun and sufrido an adjective; find the verb beside them."""
         if len(lemma) > 3 and not lemma.endswith(tuple(self.infinitives)):
-            for end in range(len(lemma), max(len(lemma) - 4, 2), -1):
-                for verb in (lemma[:end] + last for last in self.infinitives):
-                    if is_headword(verb, self.language):
-                        return verb
+            ends = range(len(lemma), max(len(lemma) - 4, 2), -1)
+            verbs = [lemma[:end] + last for end in ends for last in self.infinitives]
+            verbs.sort(key=lambda verb: verb not in self.verbs)
+            return next((verb for verb in verbs if is_headword(verb, self.language)), lemma)
         return lemma

@@ -33,7 +33,7 @@ def learn_splitter(sentences: Sequence[Sentence], language: str) -> Splitter:
     usual = {token: votes.most_common(1)[0][0] for token, votes in readings.items()}
     pairs = [words for token, words in usual.items() if len(words) == 2 and "".join(words) == token]
     tails = Counter(tail for _, tail in pairs if len(tail) > 1)
-    clitics = sorted(tail for tail, hosts in tails.items() if hosts >= 2 * _LEAST_STEMS)
+    clitics = sorted(tail for tail, hosts in tails.items() if hosts >= _LEAST_STEMS)
     hosts = Counter(host for host, tail in pairs if tail in clitics and len(host) > 4)
     splitter = replace(splitter, endings=_endings(usual), hosts=dict(hosts), clitics=clitics)
     exceptions = {

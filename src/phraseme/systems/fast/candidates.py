@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -130,16 +131,13 @@ def propose(
     sources += [found[0].words if found else by_lemma.words[:0] for found in lists]
     proposed = stack([*sources, *linked_sets(links, least_link)])
     _, firsts, merged = np.unique(identify(proposed), return_index=True, return_inverse=True)
-    rows = np.split(merged, np.cumsum([len(source) for source in sources]))
+    rows = [merged[a:b] for a, b in pairwise([0, *accumulate(map(len, sources)), len(merged)])]
 
     def gather(source: int, values: Any, otherwise: Any) -> Any:
         """Each candidate's value from the first of a source's rows that proposed it."""
         column = np.full(len(firsts), otherwise)
-        if values is True:
-            column[rows[source]] = True
-        elif values is not None:
-            places, earliest = np.unique(rows[source], return_index=True)
-            column[places] = values[earliest]
+        if values is not None:
+            column[rows[source][::-1]] = values if values is True else values[::-1]
         return column
 
     columns = [gather(0, by_lemma.entries, -1), gather(1, True, False), gather(4, True, False)]

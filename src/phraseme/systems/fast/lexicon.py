@@ -93,8 +93,11 @@ class Index:
         before, after = neighbours(member, origin, origin + probe - rarest)
         kept = (before >= 0) | (after >= 0) | (member < 0) | (probe == rarest)
         origin, entries, rarest = origin[kept], entries[kept], rarest[kept]
+        if not len(entries):
+            return Matches(entries[:, None], entries)
 
-        rows, columns = expand(0 * entries, self.sizes[entries])
+        sizes = self.sizes[entries]
+        rows, columns = expand(0 * entries, sizes)
         start = origin[rows]
         target = start + columns - rarest[rows]
         found = neighbours(self.members[entries[rows], columns], start, target)
@@ -108,7 +111,6 @@ class Index:
         variants, cells = np.nonzero(choices != choices[0])
         worthwhile[0], worthwhile[variants, rows[cells]] = True, True
         variants, matched = np.nonzero(worthwhile & whole)
-        sizes = self.sizes[entries]
         matches, cells = expand((sizes.cumsum() - sizes)[matched], sizes[matched])
         sets = np.full((len(matched), sizes[matched].max(initial=1)), -1)
         sets[matches, columns[cells]] = choices[variants[matches], cells]

@@ -33,6 +33,7 @@ PLACEHOLDERS = frozenset(
 SCRAMBLED, LOOSE, INFLECTED, EXACT = range(1, 5)
 """How well a match fits: out of order; with a gap; with another form of a later word; as listed."""
 
+_RIGID = frozenset([NAME, *NON_VERBAL])
 _WIDEST_SLOT = 4
 _ARTICLE = re.compile(r"(?<=\w{3}) an?(?= \w{3})")
 
@@ -94,14 +95,16 @@ class Listing:
         """The matches that are worth scoring, best fit first, and their fit."""
         found = self.index.match(words.own_lemmas, words)
         places, entries = found.words, found.entries
+        if not len(entries):
+            return found, entries
         later = places[:, 1:] >= 0
-        steps = np.where(later, np.diff(places), 1)
+        steps = np.where(later, places[:, 1:] - places[:, :-1], 1)
         open_slot = (self.slots[entries, None] >> np.arange(1, places.shape[1])) & 1
         filled = np.where(open_slot, (steps > 1) & (steps <= 1 + _WIDEST_SLOT), steps == 1)
         tails = (words["form"][places[:, 1:]] * later).sum(1) % np.uint64(2**16)
         fit = np.where(filled.all(1), INFLECTED + (tails == self.tails[entries]), LOOSE)
         fit[(steps < 0).any(1)] = SCRAMBLED
-        rigid = np.array([category in (NAME, *NON_VERBAL) for category, _ in self.labels], bool)
+        rigid = np.array([category in _RIGID for category, _ in self.labels], bool)
         gap = abs(steps).sum(1) - steps.shape[1]
         kept = np.flatnonzero((fit > LOOSE) | (~rigid[self.kinds[entries]] & (gap <= widest_gap)))
         kept = kept[np.lexsort((entries[kept], -fit[kept]))]

@@ -52,7 +52,7 @@ def assemble(
     known = np.where(with_gap >= 0, with_gap, entry / 2)
     rough = np.where(hits[names.index(templates.ENTRY)] > 0, known, sigmoid(numbers[0]))
     # How often a general key occurred adds nothing to its rate.
-    lexical = [i for i, name in enumerate(names) if name.split()[0] in _LEXICAL]
+    lexical = [i for i, name in enumerate(names) if name.startswith(_LEXICAL)]
     if templates.LIST_AND_FIT in names:
         listed = (hits[names.index(templates.ENTRY)] == 0) & (numbers[1] > 0)
         rough = np.where(

@@ -134,6 +134,8 @@ CATEGORIES = (
     "gap_classes size",
 )
 
+LISTED_CATEGORIES = ("listing size", "listing first.ending", "listing adjacent")
+
 PARSED_CATEGORIES = ("shape", "root.pos", "root.lemma", "dependent.pos size")
 
 _EITHER_WORD = (

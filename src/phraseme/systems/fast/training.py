@@ -56,7 +56,11 @@ def train_scorer(
             + templates.SENSE_CANDIDATES * senses
             + templates.LISTED_CANDIDATES * bool(listed)
         ),
-        category_keys=SetKeys(templates.CATEGORIES + templates.PARSED_CATEGORIES * parsed),
+        category_keys=SetKeys(
+            templates.CATEGORIES
+            + templates.PARSED_CATEGORIES * parsed
+            + templates.LISTED_CATEGORIES * bool(listed)
+        ),
         listed=listed,
         verbal=np.array([*map(is_verbal, categories)]),
         gaps=_widest_gaps(sentences, categories),
