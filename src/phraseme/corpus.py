@@ -113,10 +113,12 @@ def _align(text: str, tokens: Iterable[tuple[str, int, bool]]) -> Passage | None
     end = 0
     for form, size, _ in tokens:
         start = text.find(form, end)
-        if start < 0 or (start > end and not text[end:start].isspace()):
+        if start < 0 or (start > end + 1 and not text[end:start].isspace()):
             return None
         end = start + len(form)
-        spans += [(start, end)] * size
+        spans.append((start, end))
+        if size > 1:
+            spans += spans[-1:] * (size - 1)
     return Passage(text, 0, spans)
 
 
@@ -159,7 +161,7 @@ class Sentence:
     def column(self, name: str) -> Sequence[str] | None:
         """The cells of a CoNLL-U column, or None if it is absent or holds only ``_``."""
         cells = self.source.columns.get(name) if isinstance(self.source, Table) else None
-        return cells if cells and cells.count("_") < len(cells) else None
+        return cells if cells and (cells[0] != "_" or cells.count("_") < len(cells)) else None
 
     def lemmas(self, words: Iterable[int]) -> list[str]:
         """The lemmas that the file gives for some words, with forms where it gives none."""

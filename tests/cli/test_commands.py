@@ -90,6 +90,11 @@ def test_errors_are_one_line_and_lose_nothing(run, tmp_path, arguments, status, 
     assert (tmp_path / "out.jsonl").read_text() == "earlier" and len(list(tmp_path.iterdir())) == 2
 
 
+def test_a_piped_corpus_is_not_taken_for_text(run):
+    assert "--from" in run("tag", "--lang=en", input=cupt("a b"), status=1).stderr
+    assert run("convert", "--from=cupt", input=cupt("a b")).stdout == cupt("a b")
+
+
 def test_output_may_name_the_input(run, tmp_path, toy_model):
     (tmp_path / "a.cupt").write_text(cupt("we gave the job up ."))
     run("tag", "a.cupt", "--model", toy_model, "-o", "a.cupt")

@@ -21,9 +21,8 @@ def command(
     """Check corpora against the official PARSEME rules."""
     failed = False
     for path in files or ["-"]:
-        format = source or ("cupt" if path == "-" else None)
         problems = 0
-        for problem in validate(path, format, edition=edition, blind=blind, encoding=encoding):
+        for problem in validate(path, source, edition=edition, blind=blind, encoding=encoding):
             say(problem)
             problems += 1
         if not problems:

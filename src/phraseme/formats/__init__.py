@@ -1,13 +1,14 @@
 """Reading corpora and text as streams of sentences."""
 
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from phraseme import files
 from phraseme.corpus import Sentence
-from phraseme.errors import UsageError
+from phraseme.errors import InputError, UsageError
 from phraseme.files import StrPath
 from phraseme.formats import blocks, conllu, cupt, jsonl, parsemetsv, plain
 from phraseme.formats.blocks import Block
@@ -15,6 +16,10 @@ from phraseme.text.words import Splitter
 
 COLUMNAR = ("cupt", "conllu", "parsemetsv")
 FORMATS = (*COLUMNAR, "jsonl", "text")
+
+_NOT_TEXT = re.compile(
+    r'\ufeff?(# (global\.columns|sent_id|source_sent_id) =|\{"text":|1(\t[^\t\n]+){9})'
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +82,9 @@ class Source:
             case "jsonl":
                 return jsonl.parse(block, splitter.sentence)
             case _:
+                if not self.stated_format and block.offset == 0 and _NOT_TEXT.match(block.text):
+                    cause = "this is a corpus, not text; name its format with --from"
+                    raise InputError.at(block.name, 1, cause)
                 return plain.parse(block, splitter, lines=self.lines)
 
     def sentences(self, splitter: Splitter) -> Iterator[Sentence]:

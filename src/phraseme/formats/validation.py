@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from phraseme.categories import INVENTORIES, in_edition
 from phraseme.corpus import Sentence, Table
@@ -29,11 +30,13 @@ def validate(
     """One message for each problem, with file and line. A row that cannot be read ends the check.
 
     Without an edition, a cupt file is held to the rules that all editions share, and any category
-    passes. Files in other formats only have to be readable.
+    passes. Files in other formats only have to be readable; one of no known format is cupt.
     """
     if edition not in (None, *INVENTORIES):
         raise UsageError(f"unknown edition {edition!r}; choose from {', '.join(INVENTORIES)}")
     source, identifiers = Source(path, format, encoding), set[str]()
+    if source.format == "text" and format is None:
+        source = replace(source, stated_format="cupt")
     is_cupt, block = source.format == "cupt", None
     try:
         for block in source.blocks("und"):

@@ -66,7 +66,8 @@ class Component:
         entries = [
             Entry(**entry) for entry in orjson.loads(Path(path, "lexicon.json").read_bytes())
         ]
-        self._tagger = load(Path(path, "model"), **self._options | {"lexicon": entries})
+        options: dict[str, Any] = self._options | {"lexicon": entries}
+        self._tagger = load(Path(path, "model"), **options)
         return self
 
 

@@ -12,7 +12,8 @@ from phraseme.views.tables import Table, percent
 
 def tables(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> list[Table]:
     best = {(row["edition"], row["language"]): row for row in published("best")}
-    rows, first_edition, categories = [], [], {}
+    rows, first_edition = [], []
+    categories: dict[str, list[float]] = {}
     for run in runs:
         for b in run.benchmarks:
             if result := results[run.name].get(b.language):
@@ -28,7 +29,7 @@ def tables(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> 
                     ]
                 )
                 suite = b.edition if b.edition == "parseme-1.0" else rows[-1][0]
-                categories[suite] = [*categories.get(suite, []), scores.category_accuracy]
+                categories.setdefault(suite, []).append(scores.category_accuracy)
                 if b.edition == "parseme-1.0":
                     first_edition.append((100 * scores.mwe.f, float(rival["f"])))
     note = "MWE-based, on the test file, trained on train and dev."

@@ -1,5 +1,6 @@
 """Folding away differences of spelling, and finding lemmas."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -16,6 +17,7 @@ _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", "İ": "i"}
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
 )
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _DOTLESS = ("tr", "az")
 _SIMPLEMMA_CODES = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs"}
 _LONGEST = 60
@@ -27,13 +29,15 @@ def fold(form: str, language: str) -> str:
         form = unicodedata.normalize("NFC", form).replace("I", "ı")
     if form.isascii():
         return form.lower()
-    return unicodedata.normalize("NFC", form).translate(_TYPOGRAPHY).lower()
+    form = unicodedata.normalize("NFC", form)
+    plain = form.isalpha() and "İ" not in form and "ʼ" not in form
+    return (form if plain else form.translate(_TYPOGRAPHY)).lower()
 
 
 def unaccented(text: str) -> str:
     if text.isascii():
         return text
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not "\u0300" <= c <= "\u036f")
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text))
 
 
 @cache
@@ -70,7 +74,7 @@ def is_headword(word: str, language: str) -> bool:
 
 def shared_length(one: str, other: str) -> int:
     """How many letters two words start with in common."""
-    return len(commonprefix([one, other]))  # noqa: RUF071
+    return len(other) if one.startswith(other) else len(commonprefix([one, other]))  # noqa: RUF071
 
 
 @lru_cache(CACHED_WORDS // 4)

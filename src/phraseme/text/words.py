@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 import regex
 
@@ -19,6 +20,8 @@ _PIECE = regex.compile(
     rf"|(?i:https?://|www\.)\S{{0,2000}}[\w/]"
     rf"|(?:\d+[.,:](?=\d))*+{_LETTER}+|(?P<mark>[.\-!?])(?P=mark)*|\X"
 )
+_PLAIN = regex.compile(rf"(?V1)({_LETTER}++)([,;:]?)")
+"""Most chunks: one word, and perhaps a mark that never joins it."""
 _IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _CHARACTER = regex.compile(r"\X")
 _SPACE = regex.compile(r"[\s\x1c-\x1f\ufeff\u200b]")
@@ -29,8 +32,8 @@ LONGEST_ENDING = 7
 _LONGEST_CACHED = 100
 _LONGEST_UNSPACED = 12
 
-Cut = tuple[tuple[str, int, int], ...]
-"""Words with their offsets."""
+Cut = tuple[tuple[str, ...], tuple[Span, ...]]
+"""Words, and their offsets."""
 
 
 def pieces(chunk: str) -> list[Span]:
@@ -103,16 +106,15 @@ class Splitter:
         self, text: str, start: int = 0, origin: tuple[str, int] = ("<text>", 1)
     ) -> Sentence:
         """The words of one sentence, which begins at offset ``start`` of the input."""
-        cached = self._cached
-        forms: list[str] = []
-        spans: list[Span] = []
-        at = start
-        for chunk in (text if text.isprintable() else _SPACE.sub(" ", text)).split(" "):
-            size = len(chunk)
-            for form, first, last in cached(chunk) if size <= _LONGEST_CACHED else self.cut(chunk):
-                forms.append(form)
-                spans.append((at + first, at + last))
-            at += size + 1
+        chunks = (text if text.isprintable() else _SPACE.sub(" ", text)).split(" ")
+        sizes = [len(chunk) + 1 for chunk in chunks]
+        cuts = list(map(self._cached if max(sizes) <= _LONGEST_CACHED else self.cut, chunks))
+        forms = [form for words, _ in cuts for form in words]
+        spans = [
+            (at + first, at + last)
+            for at, (_, offsets) in zip(accumulate(sizes, initial=start), cuts, strict=False)
+            for first, last in offsets
+        ]
         first, last = (spans[0][0], spans[-1][1]) if spans else (start, start)
         return Sentence(
             forms, Passage(text[first - start : last - start], first, spans), (), False, origin
@@ -139,13 +141,16 @@ class Splitter:
 
     def cut(self, chunk: str) -> Cut:
         """The words of text that has no spaces. Those of one written token share its offsets."""
-        return tuple(
-            [(form, a, b) for a, b in self.tokens(chunk) for form in self.expand(chunk[a:b])]
-        )
+        forms: list[str] = []
+        spans: list[Span] = []
+        for start, end in self.tokens(chunk):
+            forms += self.expand(chunk[start:end])
+            spans += [(start, end)] * (len(forms) - len(spans))
+        return tuple(forms), tuple(spans)
 
     def tokens(self, chunk: str) -> list[Span]:
-        if chunk.isalpha() and max(chunk) < "\u02bc":
-            return [(0, len(chunk))]
+        if plain := _PLAIN.fullmatch(chunk):
+            return [plain.span(1), plain.span(2)] if plain[2] else [plain.span(1)]
         spans = pieces(chunk)
         folded = [fold(chunk[a:b], self.language) for a, b in spans]
         tokens: list[Span] = []

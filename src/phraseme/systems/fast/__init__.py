@@ -43,7 +43,7 @@ class Language:
         return self.words_only
 
     def arrays(self) -> dict[str, Any]:
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for name in ("vocabulary", "words_only", "parsed", "listed"):
             if part := getattr(self, name):
                 arrays |= nested(name, part.arrays())
@@ -122,7 +122,9 @@ def _train_language(
         raise InputError(f"the training data has no MWE of up to {LONGEST} words")
     columns = [c for c in _COLUMNS if sum(_has(s, [c]) for s in sentences) > 0.7 * len(sentences)]
     with_columns = [s for s in sentences if columns and _has(s, columns)]
-    views = [(sentences, [])] + [(with_columns, columns)] * any(s.mwes for s in with_columns)
+    views: list[tuple[Sequence[Sentence], list[str]]] = [(sentences, [])]
+    if any(sentence.mwes for sentence in with_columns):
+        views.append((with_columns, columns))
     done, total = count(1), sum(training.steps(corpus, settings) for corpus, _ in views)
 
     def step() -> None:

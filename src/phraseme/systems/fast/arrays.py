@@ -1,6 +1,6 @@
 """Array types, hashing and look-ups. Words and features are 64-bit hashes that wrap on overflow."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,11 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 def hash_text(text: str) -> int:
-    return xxh3_64_intdigest(text.encode("utf-8", "replace"))
+    return xxh3_64_intdigest(text.encode())
+
+
+def hash_texts(texts: Iterable[str]) -> Iterator[int]:
+    return map(xxh3_64_intdigest, map(str.encode, texts))
 
 
 def mix(values: NDArray[Any]) -> Hashes:
@@ -32,7 +36,9 @@ def look_up(table: NDArray[Any], values: NDArray[Any]) -> Ints:
     """Where each value is in a sorted table, or -1."""
     if not len(table):
         return np.full(values.shape, -1)
-    places = np.minimum(table.searchsorted(values), len(table) - 1)
+    # Searching in order is several times faster, even with the sorting.
+    order, places = values.argsort(), np.empty(len(values), np.int64)
+    places[order] = np.minimum(table.searchsorted(values[order]), len(table) - 1)
     return np.where(table[places] == values, places, -1)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from phraseme.categories import UNCATEGORISED
+from phraseme.categories import NAME, UNCATEGORISED
 from phraseme.corpus import Mwe, Sentence
 from phraseme.systems.fast import templates
 from phraseme.systems.fast.arrays import (
@@ -111,8 +111,12 @@ class Scorer:
         if len(rows):
             chosen = candidates[rows]
             slots = category_slots(self.category_keys(words, shape[rows]))
-            guesses = self.category_weights[:, slots].sum(2).argmax(0)
-            guesses = np.where(chosen.known >= 0, self.known.categories[chosen.known], guesses)
+            votes = self.category_weights[:, slots].sum(2)
+            if NAME in self.categories:
+                # Whatever is new and odd looks like a name, but without a capital it rarely is.
+                votes[self.categories.index(NAME), shape.properties["capitals"][rows] == 0] = -9999
+            known = self.known.categories[chosen.known]
+            guesses = np.where(chosen.known >= 0, known, votes.argmax(0))
             for owner, mwe in self._describe(words, chosen, scores[rows], guesses, listed, wanted):
                 found[owner].append(mwe)
         return found
@@ -129,7 +133,7 @@ class Scorer:
         names = self.keys.names
         new = np.flatnonzero((candidates.wanted >= 0) & (candidates.known < 0))
         if len(new):
-            cells = np.ix_([i for i, name in enumerate(names) if name in _AS_IF_SEEN], new)
+            cells = np.ix_(np.flatnonzero([name in _AS_IF_SEEN for name in names]), new)
             hits[cells] = occurrences[cells] = _AS_IF_COUNT
         features = assemble(names, hits, occurrences, numbers, candidates.words)
         scores = features[:, 0]
@@ -155,7 +159,7 @@ class Scorer:
         owners = words.sentence[chosen.words[:, 0]]
         indices = chosen.words - words.starts[owners, None]
         columns = owners, indices, scores, guesses, chosen.listed, chosen.wanted
-        mwes = []
+        mwes: list[tuple[int, Mwe]] = []
         for owner, row, score, guess, ours, theirs in zip(
             *(c.tolist() for c in columns), strict=True
         ):

@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 
 from phraseme.corpus import Sentence
-from phraseme.systems.fast.arrays import Arrays, Hashes, hash_text, pack_text
+from phraseme.systems.fast.arrays import Arrays, Hashes, hash_text, hash_texts, pack_text
 from phraseme.text.lemmas import (
     CACHED_WORDS,
     fold,
@@ -127,8 +127,8 @@ class Vocabulary:
             lemma[cut:],
         )
         return _PACK(
-            *map(hash_text, (*texts, ending, word_class, kind, tag, as_noun, as_verb)),
-            sum(map(_LETTERS.__getitem__, lemma.encode("utf-8", "replace"))),
+            *hash_texts((*texts, ending, word_class, kind, tag, as_noun, as_verb)),
+            sum(map(_LETTERS.__getitem__, lemma.encode())),
             _RANKED - rank,
             len(form),
             punctuation,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -89,10 +90,15 @@ def arrange(
 def _keep_telling_capitals(words: Words, forms: Sequence[str]) -> None:
     """A capital tells nothing in a heading or in shouting, nor alone at the start."""
     capital = words["capital"]
-    lower = np.fromiter(map(str.islower, forms), np.bool_, len(forms)) & (words["length"] > 1)
+    lower = np.frombuffer(bytes(map(str.islower, forms)), np.bool_) & (words["length"] > 1)
     has_lower = np.bincount(words.sentence[lower], minlength=len(words.starts) + 1) > 0
     capital *= has_lower[words.sentence]
     capital[words.starts] *= capital.take(words.starts + 1, mode="clip")
+
+
+@lru_cache(1000)
+def _head_number(cell: str) -> int:
+    return int(cell) if cell.isdecimal() and len(cell) < 9 else 0
 
 
 def _add_parse(
@@ -108,9 +114,9 @@ def _add_parse(
     def hashes(name: str) -> Hashes:
         return np.fromiter(map(vocabulary.cell_hash, cells(name)), np.uint64, traits.shape[1])
 
-    numbers = [int(cell) if cell.isdecimal() and len(cell) < 9 else 0 for cell in cells("HEAD")]
+    numbers = np.fromiter(map(_head_number, cells("HEAD")), np.int64, traits.shape[1])
     lengths = np.diff(starts, append=traits.shape[1])
-    given = np.array(numbers[1:], np.int64)
+    given = numbers[1:]
     # A head outside the sentence counts as none. Cycles do no harm: nothing follows a chain.
     inside = (given > 0) & (given < lengths.repeat(lengths))
     heads = np.concatenate([[0], np.where(inside, starts.repeat(lengths) + given - 1, 0)])
