@@ -56,3 +56,6 @@ def main() -> None:
     except (PhrasemeError, OSError) as error:
         say(f"phraseme: {describe(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    finally:
+        # Spares the interpreter one last search through the caches of words.
+        gc.freeze()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
 
-CACHED_WORDS = 100_000
+CACHED_WORDS = 140_000
 """The size of each cache of word types, which bounds memory on endless new words."""
 
 _TYPOGRAPHY = str.maketrans(

@@ -91,6 +91,14 @@ class Splitter:
         return lru_cache(CACHED_WORDS)(self.cut)
 
     @cached_property
+    def _last_letters(self) -> frozenset[str]:
+        return frozenset(ending[-2:] for ending in self.endings)
+
+    @cached_property
+    def _clitics(self) -> tuple[str, ...]:
+        return tuple(self.clitics)
+
+    @cached_property
     def _log_total(self) -> float:
         return math.log(sum(self.unspaced.values()) + 1)
 
@@ -174,12 +182,12 @@ class Splitter:
             return [token]
         folded = fold(token, self.language)
         words = self.contractions.get(folded)
-        if words is None:
+        if words is None and folded[-2:] in self._last_letters:
             for size in range(min(LONGEST_ENDING, len(folded) - 1), 1, -1):
                 if (words := self.endings.get(folded[-size:])) is not None:
                     words = words and [folded[:-size] + words[0], *words[1:]]
                     break
-        for clitic in self.clitics if words is None else ():
+        for clitic in self.clitics if words is None and folded.endswith(self._clitics) else ():
             if folded.endswith(clitic) and folded[: -len(clitic)] in self.hosts:
                 words = [folded[: -len(clitic)], clitic]
         return _spelled_like(token, folded, words) if words else [token]

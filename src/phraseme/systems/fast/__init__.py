@@ -23,7 +23,7 @@ from phraseme.systems.settings import FastSettings
 from phraseme.text.words import Splitter
 
 _COLUMNS = ("LEMMA", "UPOS", "HEAD", "DEPREL")
-_BATCH_WORDS = 8000
+_BATCH_WORDS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +101,7 @@ def _has(sentence: Sentence, columns: Sequence[str]) -> bool:
 
 
 def _batches(sentences: Sequence[Sentence], model: Language) -> Iterator[tuple[Scorer, list[int]]]:
-    """Rows that share a scorer, few enough for their arrays to stay in the processor's cache."""
+    """Rows that share a scorer, in batches that bound the size of its arrays."""
     waiting: dict[bool, tuple[Scorer, list[int]]] = {}
     words = 0
     for row, sentence in enumerate(sentences):

@@ -41,6 +41,7 @@ class Index:
     starts: Ints
     """Where each word's entries start in ``filed``."""
     sizes: Ints
+    sketches: Ints
 
     @classmethod
     def build(cls, entries: Sequence[Sequence[int]], frequencies: Mapping[int, int]) -> "Index":
@@ -58,7 +59,8 @@ class Index:
         triggers = members[np.arange(len(members)), rarest]
         filed = triggers.argsort(kind="stable")
         starts = triggers[filed].searchsorted(np.arange(len(vocabulary) + 1))
-        return cls(vocabulary, members, rarest, filed, starts, (members >= 0).sum(1))
+        sketches = np.bitwise_or.reduce((members >= 0) << (members % 63), 1)
+        return cls(vocabulary, members, rarest, filed, starts, (members >= 0).sum(1), sketches)
 
     def arrays(self) -> dict[str, Any]:
         members = np.asfortranarray(self.members, np.int32)
@@ -86,13 +88,12 @@ class Index:
             usable = (found >= opening[origin]) & (found < closing[origin]) & (found != origin)
             return np.where(usable, found, -1)
 
-        # Most entries fail on any one other word, so try one before all.
+        # Each sentence has a bit for each of its words; an entry needs all of its own among them.
+        sketches = np.zeros(len(words.starts), np.int64)
+        np.bitwise_or.at(sketches, words.sentence[known], 1 << (ids % 63))
+        kept = self.sketches[entries] & ~sketches[words.sentence[origin]] == 0
+        origin, entries = origin[kept], entries[kept]
         rarest = self.rarest[entries]
-        probe = (rarest == 0) * min(1, self.members.shape[1] - 1)
-        member = self.members[entries, probe]
-        before, after = neighbours(member, origin, origin + probe - rarest)
-        kept = (before >= 0) | (after >= 0) | (member < 0) | (probe == rarest)
-        origin, entries, rarest = origin[kept], entries[kept], rarest[kept]
         if not len(entries):
             return Matches(entries[:, None], entries)
 

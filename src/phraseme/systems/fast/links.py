@@ -19,7 +19,7 @@ from phraseme.systems.fast.words import Words, tree_paths
 BITS = 18
 UNLINKED = np.float32(-20)
 
-_STRIDE = 512
+_STRIDE = 2048
 """Words at a time, so that their pairs' keys fit in the processor's cache."""
 _LARGEST = 5
 _MOST_PER_WORD = 4
