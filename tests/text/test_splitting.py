@@ -44,6 +44,12 @@ def test_quotes_stay_with_their_sentence_and_a_stray_one_joins_nothing():
     ]
 
 
+def test_text_with_no_sentence_end_is_cut_between_words():
+    sentences = parse("word " * 60_000, "text")
+    assert {len(sentence.forms) for sentence in sentences} == {2000}
+    assert [sentence.start for sentence in sentences] == list(range(0, 300_000, 10_000))
+
+
 def test_block_boundaries_change_nothing(monkeypatch):
     text = 'Mr. Ray came in. "Why?" he asked.\nNobody knew.\n\n' * 30
     whole = [(s.start, s.text) for s in parse(text, "text")]

@@ -36,18 +36,22 @@ for module in (tag, train, evaluate, compare, extract, convert, validate, models
 
 
 @app.callback(invoke_without_command=True)
-def _options(version: bool = typer.Option(False, "--version", help="Print the version.")) -> None:
+def _options(
+    context: typer.Context,
+    version: bool = typer.Option(False, "--version", help="Print the version."),
+) -> None:
     """Find multiword expressions in text."""
     if version:
         print(f"phraseme {__version__}")
         raise typer.Exit
+    if context.invoked_subcommand != "serve":
+        # Sentences hold no cycles, so searching for some after every 700 objects is wasted.
+        gc.set_threshold(200_000)
 
 
 def main() -> None:
     # Nothing here multiplies matrices in NumPy, and starting its threads costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Sentences hold no cycles, so searching for some after every 700 objects is wasted.
-    gc.set_threshold(200_000)
     # Unwinding on a kill removes half-written files.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     warnings.showwarning = lambda message, *args, **kwargs: say(f"warning: {message}")

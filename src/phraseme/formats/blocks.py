@@ -15,7 +15,6 @@ BLOCK_CHARACTERS = 200_000
 MAX_RECORD_CHARACTERS = 20_000_000
 """The limit on one sentence's rows in a columnar file, and on one line of JSON."""
 
-_UNDECODED = re.compile("[\0\ud800-\udfff]")
 _BLANK_LINE = re.compile(r"(?s:.*)\n[ \t]*\n")
 
 
@@ -44,9 +43,12 @@ def open_text(path: StrPath, encoding: str, *, keep_newlines: bool = False) -> I
 
 
 def check_decoded(text: str, name: str, line: int, encoding: str) -> None:
-    if bad := _UNDECODED.search(text):
-        where = line + text.count("\n", 0, bad.start())
-        raise _undecodable(name, where, encoding, " (it has a NUL)" * (bad[0] == "\0"))
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise _undecodable(name, line + text.count("\n", 0, error.start), encoding) from None
+    if (at := text.find("\0")) >= 0:
+        raise _undecodable(name, line + text.count("\n", 0, at), encoding, " (it has a NUL)")
 
 
 def _undecodable(name: str, line: int, encoding: str, sign: str = "") -> InputError:

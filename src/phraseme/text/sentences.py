@@ -1,10 +1,14 @@
 """Finding where sentences begin and end."""
 
 import re
+from collections.abc import Iterator
 
 import sentencex
 
 from phraseme.corpus import Span
+
+MAX_SENTENCE_CHARACTERS = 10_000
+"""Running text with no sentence end is cut between words, which keeps memory flat."""
 
 _NEWLINE = r"(?:\r\n?+|\n)"
 _PARAGRAPH_BREAK = re.compile(rf"{_NEWLINE}[^\S\r\n]*+{_NEWLINE}|\u2029")
@@ -32,7 +36,15 @@ def sentence_spans(text: str, language: str) -> list[Span]:
                 first = last
         spans.append((start + first, end))
         start = end
-    return spans
+    return [part for span in spans for part in _bounded(text, *span)]
+
+
+def _bounded(text: str, start: int, end: int) -> Iterator[Span]:
+    while end - start > MAX_SENTENCE_CHARACTERS:
+        limit = start + MAX_SENTENCE_CHARACTERS
+        space = max(text.rfind(" ", start, limit), text.rfind("\n", start, limit))
+        yield start, (start := space + 1 or limit)
+    yield start, end
 
 
 def last_break(text: str, language: str) -> int:
