@@ -45,8 +45,8 @@ def probe(*arguments, cores="0"):
 class Benchmark:
     """Each public method is a part, and yields rows: what, result, peak memory."""
 
-    def __init__(self, data, folder):
-        self._data, self._folder = data, folder
+    def __init__(self, data, folder, others):
+        self._data, self._folder, self._others = data, folder, others
 
     def _raw(self, language, words):
         return inputs.raw_file(self._data, self._folder, language, words)
@@ -102,7 +102,7 @@ class Benchmark:
         yield self._rate("extract, en, 1,000,000 words", MILLION, measured)
 
     def languages(self):
-        for code in sorted(set(models.installed()) - set(LANGUAGES)):
+        for code in self._others or sorted(set(models.installed()) - set(LANGUAGES)):
             yield self._tag("text to JSON Lines", code, self._raw(code, MILLION), MILLION)
 
     def large(self):
@@ -182,9 +182,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--lang", action="append", help="limit the part `languages` to these")
     arguments, rows = parser.parse_args(), []
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(arguments.data, Path(folder))
+        benchmark = Benchmark(arguments.data, Path(folder), arguments.lang)
         for part in arguments.parts or parts:
             for what, result, megabytes in getattr(benchmark, part)():
                 rows.append([what, result, f"{megabytes:,.0f}"])

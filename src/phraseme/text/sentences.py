@@ -10,6 +10,8 @@ from phraseme.corpus import Span
 MAX_SENTENCE_CHARACTERS = 10_000
 """Running text with no sentence end is cut between words, which keeps memory flat."""
 
+_WINDOW = 4000
+_LOOK_AHEAD = 100
 _NEWLINE = r"(?:\r\n?+|\n)"
 _PARAGRAPH_BREAK = re.compile(rf"{_NEWLINE}[^\S\r\n]*+{_NEWLINE}|\u2029")
 _ODD_SPACE = re.compile(r"[^\S ]|\ufeff")
@@ -27,8 +29,7 @@ def sentence_spans(text: str, language: str) -> list[Span]:
         # a page of them, and curly quotes would split otherwise than straight ones.
         masked = _QUOTES_AND_BRACKETS.sub(" ", _ODD_SPACE.sub(" ", paragraph))
         first = 0
-        for boundary in sentencex.get_sentence_boundaries(language, masked)[:-1]:
-            last = boundary["start_index"] + len(boundary["text"].rstrip())
+        for last in _ends(masked, language):
             if closing := _CLOSING.match(paragraph, last):
                 last = closing.end()
             if last > first:
@@ -37,6 +38,24 @@ def sentence_spans(text: str, language: str) -> list[Span]:
         spans.append((start + first, end))
         start = end
     return [part for span in spans for part in _bounded(text, *span)]
+
+
+def _ends(paragraph: str, language: str) -> Iterator[int]:
+    """Where each sentence but the last ends.
+
+    For some languages, sentencex takes time quadratic in the length, so it gets a window at a time.
+    """
+    start = 0
+    while True:
+        found = sentencex.get_sentence_boundaries(language, paragraph[start : start + _WINDOW])
+        ends = [start + each["start_index"] + len(each["text"].rstrip()) for each in found[:-1]]
+        if start + _WINDOW >= len(paragraph):
+            yield from ends
+            return
+        settled = start + _WINDOW - _LOOK_AHEAD
+        ends = [end for end in ends if end < settled]
+        yield from ends
+        start = ends[-1] if ends and ends[-1] > start else settled - _LOOK_AHEAD
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[Span]:
