@@ -39,6 +39,10 @@ def expand(names: Iterable[str], *, without: Path | None = None) -> list[tuple[P
         root = Path(name)
         while not root.is_dir():
             root = root.parent
+        # An output folder inside the input folder is no input.
+        skipped = (
+            without if without and not root.resolve().is_relative_to(without.resolve()) else None
+        )
         pattern = glob.escape(name) + "/**" if root == Path(name) else name
         paths = sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207
         companions = {
@@ -48,7 +52,7 @@ def expand(names: Iterable[str], *, without: Path | None = None) -> list[tuple[P
             path
             for path in paths
             if path.is_file()
-            and not (without and path.resolve().is_relative_to(without.resolve()))
+            and not (skipped and path.resolve().is_relative_to(skipped.resolve()))
             and not (
                 files.extension(path) == "conllu" and files.bare(path).with_suffix("") in companions
             )

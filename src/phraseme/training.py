@@ -1,7 +1,6 @@
 """Training any system, from files or sentences to a tagger."""
 
 import os
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -99,8 +98,8 @@ def train(
     # Under torchrun every process ends with the same weights, and the first one saves them.
     if out is not None and checkpoint and (system == "fast" or os.environ.get("RANK", "0") == "0"):
         tagger.save(out)
-        if system != "fast" and (checkpoint / "state.pt").exists():
-            shutil.rmtree(checkpoint)
+        if system != "fast":
+            systems.clear_checkpoint(checkpoint)
     return tagger
 
 

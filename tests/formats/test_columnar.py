@@ -76,7 +76,7 @@ def test_concatenated_files(ending):
 
 
 def test_block_boundaries_change_nothing(monkeypatch):
-    text = RICH * 3 + PLAIN * 2
+    text = RICH * 3 + PLAIN + "# newdoc\n\n" + PLAIN.removeprefix(HEADER)
     whole = parse(text)
     for size in (7, 100, 333):
         monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", size)

@@ -15,7 +15,8 @@ BLOCK_CHARACTERS = 200_000
 MAX_RECORD_CHARACTERS = 20_000_000
 """The limit on one sentence's rows in a columnar file, and on one line of JSON."""
 
-_BLANK_LINE = re.compile(r"(?s:.*)\n[ \t]*\n")
+_BLANK_LINE = re.compile(r"(?s:.*)\n[^#\s][^\n]*+\n[ \t]*\n")
+"""One that follows a row: comments stay with the sentence after them."""
 
 
 @dataclass(frozen=True, slots=True)

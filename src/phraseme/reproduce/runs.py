@@ -14,7 +14,7 @@ from phraseme import files
 from phraseme.corpus import Sentence
 from phraseme.formats import cupt, read
 from phraseme.scoring.evaluation import Evaluation, annotated, evaluate
-from phraseme.systems import Job, Progress, module
+from phraseme.systems import Job, Progress, clear_checkpoint, module
 from phraseme.systems.settings import settings_for
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -99,7 +99,7 @@ class Run:
             )
         log = getattr(system, "metrics", [])
         files.write_text([orjson.dumps(log).decode()], folder / "done.json")
-        (folder / "checkpoint" / "state.pt").unlink(missing_ok=True)
+        clear_checkpoint(folder / "checkpoint")
 
     def results(self, work: Path, seed: int) -> dict[str, Result]:
         """By language; empty if the run has not finished."""

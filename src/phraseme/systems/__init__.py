@@ -2,14 +2,18 @@
 
 import importlib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, cast
 
+from phraseme import files
 from phraseme.corpus import Mwe, Sentence
 from phraseme.errors import import_extra
 from phraseme.lexicons import Entry
 from phraseme.text.words import Splitter
+
+CHECKPOINT_STATE, CHECKPOINT_LOG = "state.pt", "metrics.jsonl"
 
 Corpora = Mapping[str, Sequence[Sentence]]
 """Sentences by language."""
@@ -45,6 +49,15 @@ class Job:
     checkpoint: Path | None = None
     """A folder in which a long run keeps its state, to resume from."""
     progress: Progress = field(default_factory=Silent)
+
+
+def clear_checkpoint(folder: Path) -> None:
+    """Remove what a finished run kept in order to resume, and nothing else."""
+    for name in CHECKPOINT_STATE, CHECKPOINT_LOG:
+        (folder / name).unlink(missing_ok=True)
+        files.remove_drafts(folder / name)
+    with suppress(OSError):
+        folder.rmdir()
 
 
 class System(Protocol):

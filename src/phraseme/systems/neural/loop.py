@@ -15,7 +15,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 
 from phraseme.files import replacing, write_text
 from phraseme.scoring.measures import Score, mwe_based, token_based
-from phraseme.systems import Corpora, Job
+from phraseme.systems import CHECKPOINT_LOG, CHECKPOINT_STATE, Corpora, Job
 from phraseme.systems.neural.network import Example, Network
 from phraseme.systems.settings import BertSettings, MumulsSettings
 
@@ -154,17 +154,17 @@ def _keep(
         job.checkpoint.mkdir(parents=True, exist_ok=True)
         state = {"run": run, "metrics": json.dumps(network.metrics), "best": best}
         state |= {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-        with replacing(job.checkpoint / "state.pt") as stream:
+        with replacing(job.checkpoint / CHECKPOINT_STATE) as stream:
             torch.save(state, stream)
         log = (json.dumps(record) + "\n" for record in network.metrics)
-        write_text(log, job.checkpoint / "metrics.jsonl")
+        write_text(log, job.checkpoint / CHECKPOINT_LOG)
 
 
 def _resume(
     network: Network, optimizer: torch.optim.Optimizer, job: Job, run: str
 ) -> dict[str, Any]:
     """Restore the last finished epoch, and return the best weights so far."""
-    if job.checkpoint is None or not (path := job.checkpoint / "state.pt").exists():
+    if job.checkpoint is None or not (path := job.checkpoint / CHECKPOINT_STATE).exists():
         return {}
     state = torch.load(os.fspath(path), map_location="cpu", weights_only=True)
     if state["run"] != run:
