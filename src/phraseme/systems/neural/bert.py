@@ -1,5 +1,6 @@
 """Avram et al. (2023): an encoder and a linear layer, with lateral inhibition and an adversary."""
 
+import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from phraseme.systems.neural.layers import LateralInhibition, reverse_gradient
 from phraseme.systems.neural.loop import Recipe, fit
 from phraseme.systems.neural.network import Example, Network, label_loss, saved_labels
 from phraseme.systems.settings import BertSettings
+
+_FEW_STEPS = 500
 
 
 class Bert(Network):
@@ -91,6 +94,8 @@ def train(job: Job, settings: BertSettings) -> Trained:
     if settings.adversarial and len(job.train) < 2:
         raise UsageError("the language adversary needs two or more languages: train ga=… hi=…")
     sentences = [sentence for corpus in job.train.values() for sentence in corpus]
+    if (steps := math.ceil(len(sentences) / settings.batch_size) * settings.epochs) < _FEW_STEPS:
+        job.progress.note(f"only {steps} steps: if it finds little, try a smaller --batch-size")
     labels = {label for s in sentences for label in schemes.bio_labels(s.mwes, len(s.forms))}
     torch.manual_seed(job.seed)
     network = Bert(
