@@ -3,6 +3,7 @@
 import hashlib
 import os
 import tempfile
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -15,6 +16,7 @@ from phraseme.corpus import Sentence
 from phraseme.errors import InputError, ModelError, UsageError
 from phraseme.files import StrPath
 from phraseme.formats import Source
+from phraseme.headwords import Headwords
 from phraseme.languages import UNKNOWN, language_code
 from phraseme.lexicons import Entry, Lexicon, entries_of
 from phraseme.storage import Card, Model
@@ -55,7 +57,7 @@ class Tagger:
         if options.lang is not None and list(languages) != [UNKNOWN]:
             self._language = language_code(options.lang)
             if self._language not in languages:
-                raise UsageError(f"the model knows {', '.join(languages)}, not {options.lang!r}")
+                self.model = _with_language(model, self._language)
         if system is not None:
             self._system = system
         elif options.lexicon:
@@ -170,11 +172,25 @@ class Tagger:
 @lru_cache(maxsize=1)
 def _unpack(packed: tuple[tuple[str, bytes], ...], options: Options) -> Tagger:
     """Cached, so that a worker that is sent the same tagger with each task loads it once."""
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for name, content in packed:
             Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, name).write_bytes(content)
         return Tagger(storage.load(Path(scratch)), options)
+
+
+def _with_language(model: Model, language: str) -> Model:
+    """The model for a language that it was not trained on, with no habits of word splitting."""
+    lack = f"the model knows {', '.join(model.card.languages)}, not {language!r}"
+    if not getattr(model.system, "any_language", False):
+        raise UsageError(lack)
+    if language not in model.splitters:
+        warnings.warn(f"{lack}; it will find fewer MWEs, from its encoder alone", stacklevel=4)
+    return replace(
+        model,
+        splitters={**model.splitters, language: Splitter(language=language)},
+        headwords={**model.headwords, language: Headwords(language=language, entries={}, verbs={})},
+    )
 
 
 def _checked_length(sentence: Sentence) -> int:

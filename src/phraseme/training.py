@@ -25,6 +25,8 @@ from phraseme.text.learning import learn_splitter
 Data = Corpus | Iterable[Corpus] | Mapping[str, Corpus | Iterable[Corpus]]
 """Corpora, or corpora by language. A folder stands for a release: ``<LANG>/train.cupt``."""
 
+_WITH_TREES = "fast", "accurate"
+
 
 def train(
     data: Data,
@@ -42,13 +44,13 @@ def train(
 ) -> Tagger:
     """Train a system and, given ``out``, save it there. ``settings`` are the system's own.
 
-    `fast` also takes a ``lexicon`` of listed expressions, and ``word_classes``, from lemmas to
-    their usual UPOS tag and any classes of meaning as a noun and as a verb, as in
+    `fast` and `accurate` also take a ``lexicon`` of listed expressions, and ``word_classes``, from
+    lemmas to their usual UPOS tag and any classes of meaning as a noun and as a verb, as in
     ``{"walk": "VERB act motion"}``. The same data and seed give the same model.
     """
     chosen, progress = settings_for(system, settings), progress or Silent()
-    if lexicon is not None and system != "fast":
-        raise UsageError(f"a lexicon works with `fast`, not {system}")
+    if lexicon is not None and system not in _WITH_TREES:
+        raise UsageError(f"a lexicon works with `fast` and `accurate`, not {system}")
     if seed < 0:
         raise UsageError(f"the seed must be at least 0, not {seed}")
     module = systems.module(system)
@@ -63,7 +65,7 @@ def train(
         raise UsageError(
             f"dev data for {min(strangers)}, but training data for {', '.join(sources)}"
         )
-    if UNKNOWN in sources and system == "fast":
+    if UNKNOWN in sources and system in _WITH_TREES:
         progress.note("no language given, so no lemmas are used; --lang makes a better model")
     corpora, described = _read(sources, "training data", encoding)
     dev_corpora, _ = _read(dev_sources, "dev data", encoding)

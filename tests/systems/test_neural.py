@@ -79,7 +79,8 @@ def test_gradients_obey_equation_7(encoder, adversarial):
     )
     network.double().eval()
     batch = [
-        network.example(s, lang) for s, lang in zip(corpus, ["ga", "hi", "hi", "ga"], strict=True)
+        network.examples([s], lang)[0]
+        for s, lang in zip(corpus, ["ga", "hi", "hi", "ga"], strict=True)
     ]
     network(batch, batch)[0].backward()
     words, openings = network.encoder([example.inputs for example in batch])
@@ -130,7 +131,9 @@ def test_each_word_gets_its_first_piece_however_odd_or_far(encoder):
     words = WordEncoder.pretrained(encoder, window=16).eval()
     forms = ["he", "\u200b", "gave", "\u00ad", "x" * 5000, "0000", "[SEP]", *["very"] * 700, "up"]
     windows = words.windows(forms)
-    firsts = words.tokenizer.convert_ids_to_tokens([w.pieces[i] for w in windows for i in w.firsts])
+    firsts = words.tokenizer.convert_ids_to_tokens(
+        [w.pieces[i[0]] for w in windows for i in w.words]
+    )
     assert firsts[:4] + firsts[-2:] == ["he", "[UNK]", "gave", "[UNK]", "very", "up"]
     assert "[SEP]" not in firsts and max(len(w.pieces) for w in windows) == 16
     assert words([windows])[0].shape == (len(forms), 32)

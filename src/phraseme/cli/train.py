@@ -33,18 +33,22 @@ def command(
     encoding: o.Encoding = "utf-8",
     learning_rate: Annotated[float | None, _setting("Of the trees, or of Adam.")] = None,
     trees: Annotated[int | None, _setting("fast: how many.")] = None,
-    epochs: Annotated[int | None, _setting("mumuls, bert.")] = None,
-    batch_size: Annotated[int | None, _setting("mumuls, bert: sentences a step.")] = None,
+    epochs: Annotated[int | None, _setting("Of a neural system.")] = None,
+    batch_size: Annotated[int | None, _setting("Of a neural system: sentences a step.")] = None,
     xpos: Annotated[bool | None, _setting("mumuls: read XPOS for UPOS.", "--xpos")] = None,
-    encoder: Annotated[str | None, _setting("bert: a Hugging Face name or a folder.")] = None,
+    encoder: Annotated[
+        str | None, _setting("bert, accurate: a Hugging Face name or a folder.")
+    ] = None,
+    layers: Annotated[int | None, _setting("accurate: how many of the encoder's to keep.")] = None,
+    tuned_layers: Annotated[int | None, _setting("accurate: how many of those to tune.")] = None,
     inhibition: Annotated[
-        bool | None, _setting("bert: lateral inhibition.", "--inhibition")
+        bool | None, _setting("bert, accurate: lateral inhibition.", "--inhibition")
     ] = None,
-    steepness: Annotated[float | None, _setting("bert: inhibition's k.")] = None,
+    steepness: Annotated[float | None, _setting("Inhibition's k.")] = None,
     adversarial: Annotated[
-        bool | None, _setting("bert: language adversary.", "--adversarial")
+        bool | None, _setting("bert, accurate: language adversary.", "--adversarial")
     ] = None,
-    reversal: Annotated[float | None, _setting("bert: the adversary's lambda.")] = None,
+    reversal: Annotated[float | None, _setting("The adversary's lambda.")] = None,
 ) -> None:
     """Train a model on annotated corpora."""
     given = locals()

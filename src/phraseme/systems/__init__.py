@@ -85,6 +85,6 @@ class Module(Protocol):
 
 
 def module(name: str) -> Module:
-    if name == "fast":
-        return cast(Module, importlib.import_module("phraseme.systems.fast"))
+    if name in ("fast", "accurate"):
+        return cast(Module, importlib.import_module(f"phraseme.systems.{name}"))
     return cast(Module, import_extra(f"phraseme.systems.neural.{name}", "neural"))

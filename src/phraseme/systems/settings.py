@@ -1,18 +1,26 @@
 """Each system's settings, with their defaults. Nothing here needs an extra."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import TypeVar
 
 from phraseme.errors import UsageError
+
+Number = TypeVar("Number", int, float)
+
+
+def _least(least: int, *, default: Number) -> Number:
+    """A number with a lower limit of its own; the others must be above 0."""
+    return field(default=default, metadata={"least": least})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FastSettings:
-    folds: int = 10
+    folds: int = _least(2, default=10)
     trees: int = 200
-    leaves: int = 20
+    leaves: int = _least(2, default=20)
     learning_rate: float = 0.06
-    wanted_precision: float = 0.0
+    wanted_precision: float = _least(0, default=0.0)
     """Raise the threshold towards this cross-validated precision, for at most a point of F."""
 
 
@@ -37,39 +45,56 @@ class BertSettings:
     batch_size: int = 32
     learning_rate: float = 3e-5
     encoder: str = "google-bert/bert-base-multilingual-cased"
-    window: int = 150
+    window: int = _least(8, default=150)
     """Sub-words that the encoder reads at once; longer sentences get overlapping windows."""
     inhibition: bool = False
     steepness: float = 10.0
     """The paper's k."""
     adversarial: bool = False
-    reversal: float = 0.01
+    reversal: float = _least(0, default=0.01)
     """The paper's λ."""
 
+    def check(self, languages: Sequence[str]) -> None:
+        if self.adversarial and len(languages) < 2:
+            raise UsageError("the language adversary needs two or more languages: train ga=… hi=…")
 
-Settings = FastSettings | MumulsSettings | BertSettings
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AccurateSettings(BertSettings):
+    """Of the link model. A 0 leaves the choice to the machine and the size of the corpus."""
+
+    epochs: int = _least(0, default=0)
+    batch_size: int = 8
+    learning_rate: float = _least(0, default=0.0)
+    encoder: str = "FacebookAI/xlm-roberta-base"
+    layers: int = _least(0, default=0)
+    """How many of the encoder's layers are kept."""
+    tuned_layers: int = _least(0, default=0)
+
+
+Settings = FastSettings | MumulsSettings | BertSettings | AccurateSettings
 
 SETTINGS: dict[str, type[Settings]] = {
     "fast": FastSettings,
+    "accurate": AccurateSettings,
     "mumuls": MumulsSettings,
     "bert": BertSettings,
 }
-
-_LEAST = {"folds": 2, "leaves": 2, "window": 8, "reversal": 0, "wanted_precision": 0}
 
 
 def settings_for(system: str, given: Mapping[str, object]) -> Settings:
     if system not in SETTINGS:
         raise UsageError(f"unknown system {system!r}; choose from {', '.join(SETTINGS)}")
-    kinds = {field.name: type(field.default) for field in fields(SETTINGS[system])}
+    known = {setting.name: setting for setting in fields(SETTINGS[system])}
     for name, value in given.items():
-        if name not in kinds:
-            raise UsageError(f"{system} has no setting {name!r}; it has {', '.join(kinds)}")
-        if type(value) is not kinds[name] and (type(value), kinds[name]) != (int, float):
-            raise UsageError(f"{name} must be of type {kinds[name].__name__}, not {value!r}")
+        if name not in known:
+            raise UsageError(f"{system} has no setting {name!r}; it has {', '.join(known)}")
+        kind, least = type(known[name].default), known[name].metadata.get("least")
+        if type(value) is not kind and (type(value), kind) != (int, float):
+            raise UsageError(f"{name} must be of type {kind.__name__}, not {value!r}")
         if isinstance(value, int | float) and not isinstance(value, bool):
-            if name in _LEAST and not value >= _LEAST[name]:
-                raise UsageError(f"{name} must be at least {_LEAST[name]}, not {value}")
-            if name not in _LEAST and not value > 0:
+            if least is not None and not value >= least:
+                raise UsageError(f"{name} must be at least {least}, not {value}")
+            if least is None and not value > 0:
                 raise UsageError(f"{name} must be above 0, not {value}")
     return SETTINGS[system](**given)  # type: ignore[arg-type]

@@ -65,13 +65,20 @@ class Fast:
     languages: Mapping[str, Language]
 
     def find(
-        self, sentences: Sequence[Sentence], language: str, min_score: float | None
+        self,
+        sentences: Sequence[Sentence],
+        language: str,
+        min_score: float | None,
+        *,
+        rivals: bool = False,
     ) -> list[list[Mwe]]:
         model = self.languages[language]
         found: list[list[Mwe]] = [[] for _ in sentences]
         for scorer, rows in _batches(sentences, model):
             batch = [sentences[row] for row in rows]
-            results = scorer.find(batch, model.vocabulary, model.listed, model.wanted, min_score)
+            results = scorer.find(
+                batch, model.vocabulary, model.listed, model.wanted, min_score, rivals
+            )
             for row, mwes in zip(rows, results, strict=True):
                 found[row] = mwes
         return found

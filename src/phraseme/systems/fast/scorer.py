@@ -93,7 +93,9 @@ class Scorer:
         listed: Listing | None,
         users: Wanted | None,
         min_score: float | None,
+        rivals: bool = False,
     ) -> list[list[Mwe]]:
+        """With ``rivals``, every candidate is returned, and none is chosen over another."""
         words = arrange(sentences, vocabulary, parsed=bool(self.columns), names=self.names)
         links, wanted = self.linker.link(words), users.listing if users else None
         candidates = propose(words, links, self.least_link, self.known, listed, wanted)
@@ -107,7 +109,7 @@ class Scorer:
         scores = self._score(hits, occurrences, numbers, candidates, least)
         if users:
             scores = np.maximum(scores, users.least_scores(words, candidates, shape))
-        rows = choose(candidates.words, scores, least)
+        rows = np.arange(len(scores)) if rivals else choose(candidates.words, scores, least)
         if len(rows):
             chosen = candidates[rows]
             slots = category_slots(self.category_keys(words, shape[rows]))
@@ -158,20 +160,20 @@ class Scorer:
         """Each MWE with its sentence's index. Lists give its spelling, and the user's its label."""
         owners = words.sentence[chosen.words[:, 0]]
         indices = chosen.words - words.starts[owners, None]
-        columns = owners, indices, scores, guesses, chosen.listed, chosen.wanted
+        columns = owners, indices, scores, guesses, chosen.known >= 0, chosen.listed, chosen.wanted
         mwes: list[tuple[int, Mwe]] = []
-        for owner, row, score, guess, ours, theirs in zip(
+        for owner, row, score, guess, known, ours, theirs in zip(
             *(c.tolist() for c in columns), strict=True
         ):
             category, lemma = self.categories[guess], ""
             if wanted and theirs >= 0:
                 lemma = wanted.expressions[theirs]
-                unsure = chosen.known[len(mwes)] < 0 and ours < 0
+                unsure = not known and ours < 0
                 category = wanted.category(theirs) or (UNCATEGORISED if unsure else category)
             elif listed and ours >= 0:
                 lemma = listed.expressions[ours]
             members = tuple([index for index in row if index >= 0])
-            mwes.append((owner, Mwe(members, category, lemma, round(score, 4))))
+            mwes.append((owner, Mwe(members, category, lemma, round(score, 4), known)))
         return mwes
 
     def arrays(self) -> dict[str, Any]:

@@ -83,7 +83,9 @@ def train_scorer(
         groups[fold.sentences] = number
     forest, scores = trees.fit(examples, groups, settings, seed, step)
     gold = sum(len({mwe.words for mwe in sentence.mwes}) for sentence in sentences)
-    threshold, score = trees.best_threshold(examples[-1], scores, gold, settings.wanted_precision)
+    threshold, score = trees.best_threshold(
+        examples[-1].places, examples[-1].labels, scores, gold, settings.wanted_precision
+    )
     judged = validation.joined("judged")
     scorer = Scorer(
         columns=list(columns),

@@ -6,7 +6,7 @@ import lightgbm
 import numpy as np
 
 from phraseme.scoring.measures import Score
-from phraseme.systems.fast.arrays import Floats, Ints
+from phraseme.systems.fast.arrays import Flags, Floats, Ints
 from phraseme.systems.fast.choose import choose
 from phraseme.systems.fast.examples import Examples
 from phraseme.systems.fast.scorer import EARLY_TREES, LOW_SCORE, predict
@@ -82,14 +82,14 @@ def hopeless(trees: lightgbm.Booster, features: Floats) -> float:
 
 
 def best_threshold(
-    examples: Examples, scores: Floats, gold: int, wanted_precision: float
+    places: Ints, labels: Flags, scores: Floats, gold: int, wanted_precision: float = 0.0
 ) -> tuple[float, Score]:
     """For calibrated scores, F is highest at a threshold of half that F.
 
     That is steadier than the threshold that happens to be best on a small corpus. New text scores
     lower than held-out training text does, so the share taken is a little less than half.
     """
-    labels, rows = examples.labels, choose(examples.places, scores, 0.05)
+    rows = choose(places, scores, 0.05)
     right, ranks = labels[rows].cumsum(), np.arange(1, len(rows) + 1)
     f = 2 * right / (ranks + gold)
     threshold = _THRESHOLD_SHARE * float(f.max(initial=0.25))

@@ -8,19 +8,20 @@ import torch
 from torch import Tensor, nn
 
 from phraseme.corpus import Sentence
-from phraseme.errors import UsageError
 from phraseme.systems import Job, Trained
 from phraseme.systems.neural import labels as schemes
-from phraseme.systems.neural.encoder import Window, WordEncoder
-from phraseme.systems.neural.layers import LateralInhibition, reverse_gradient
+from phraseme.systems.neural.encoder import WordEncoder
+from phraseme.systems.neural.labeller import Labeller, label_loss, saved_labels
+from phraseme.systems.neural.layers import Discriminator, LateralInhibition
 from phraseme.systems.neural.loop import Recipe, fit
-from phraseme.systems.neural.network import Example, Network, label_loss, saved_labels
+from phraseme.systems.neural.network import Example
 from phraseme.systems.settings import BertSettings
+from phraseme.systems.subwords import Window
 
 _FEW_STEPS = 500
 
 
-class Bert(Network):
+class Bert(Labeller):
     """With several languages there is always a discriminator.
 
     Unless the settings are adversarial, no gradient passes from it to the encoder, and its
@@ -40,12 +41,13 @@ class Bert(Network):
     ) -> None:
         super().__init__(labels=labels)
         self.encoder = encoder
-        self.languages = list(languages)
         self.reversal = settings.reversal if settings.adversarial else 0.0
         self.dropout = nn.Dropout(0.1)
         self.classifier = nn.Linear(encoder.width, len(labels))
         self.discriminator = (
-            nn.Linear(encoder.width, len(languages)) if len(languages) > 1 else None
+            Discriminator(width=encoder.width, languages=languages, reversal=self.reversal)
+            if len(languages) > 1
+            else None
         )
         self.inhibition = (
             LateralInhibition(width=encoder.width, steepness=settings.steepness)
@@ -72,11 +74,10 @@ class Bert(Network):
         loss = label_loss(self._classify(words), examples, batch)
         figures = {"loss": loss.item()}
         if self.discriminator is not None:
-            guesses = self.discriminator(reverse_gradient(openings, self.reversal))
-            truth = torch.tensor([self.languages.index(e.language) for e in examples])
-            truth = truth.to(guesses.device)
-            loss = loss + nn.functional.cross_entropy(guesses, truth, reduction="sum") / len(batch)
-            figures["discriminator_accuracy"] = int((guesses.argmax(1) == truth).sum()) / len(batch)
+            languages = [example.language for example in examples]
+            lost, right = self.discriminator.judge(openings, languages)
+            loss = loss + lost / len(batch)
+            figures["discriminator_accuracy"] = right / len(batch)
         return loss, figures
 
     def clipping_groups(self) -> Iterable[Iterable[nn.Parameter]]:
@@ -91,8 +92,7 @@ class Bert(Network):
 
 
 def train(job: Job, settings: BertSettings) -> Trained:
-    if settings.adversarial and len(job.train) < 2:
-        raise UsageError("the language adversary needs two or more languages: train ga=… hi=…")
+    settings.check(list(job.train))
     sentences = [sentence for corpus in job.train.values() for sentence in corpus]
     if (steps := math.ceil(len(sentences) / settings.batch_size) * settings.epochs) < _FEW_STEPS:
         job.progress.note(f"only {steps} steps: if it finds little, try a smaller --batch-size")
@@ -104,11 +104,11 @@ def train(job: Job, settings: BertSettings) -> Trained:
         languages=list(job.train),
         settings=settings,
     )
-    fit(network, job, Recipe(settings=settings, warm_up=0.1, clip=1.0))
+    fit(network, job, Recipe(settings=settings, warm_up=0.1, clip=1.0, mixed_on_cpu=True))
     return Trained(network)
 
 
-def load(folder: Path, settings: BertSettings, languages: Sequence[str]) -> Network:
+def load(folder: Path, settings: BertSettings, languages: Sequence[str]) -> Labeller:
     encoder = WordEncoder.blank(folder / "encoder", window=settings.window)
     labels = saved_labels(folder)
     network = Bert(encoder=encoder, labels=labels, languages=languages, settings=settings)

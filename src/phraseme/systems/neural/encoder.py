@@ -1,9 +1,9 @@
 """One vector a word from any Hugging Face encoder, however long the sentence or odd the word."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 import transformers
@@ -11,20 +11,11 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from phraseme.errors import ModelError
-
-MAX_PIECES_PER_WORD = 24
+from phraseme.systems.subwords import Cutter, Window
 
 _GROUP_PIECES = 4096
 _GROUP_PADDING = 64
 """The padding that costs about as much as one more call of the encoder."""
-
-
-@dataclass(frozen=True, slots=True)
-class Window:
-    pieces: list[int]
-    """Sub-word IDs, with the special tokens around them."""
-    firsts: list[int]
-    """Where the words that this window answers for start."""
 
 
 class WordEncoder(nn.Module):
@@ -33,15 +24,15 @@ class WordEncoder(nn.Module):
         self.model = model
         self.tokenizer = tokenizer
         self.width: int = model.config.hidden_size
-        framed = tokenizer("a", return_special_tokens_mask=True)
-        special, pieces = framed["special_tokens_mask"], framed["input_ids"]
-        self._before = pieces[: special.index(0)]
-        self._after = pieces[len(special) - special[::-1].index(0) :]
         positions = getattr(model.config, "max_position_embeddings", window + 2) - 2
-        self._room = min(window, positions) - len(self._before) - len(self._after)
+        self.windows = Cutter(
+            tokenizer=tokenizer.backend_tokenizer,
+            unknown=tokenizer.unk_token_id or 0,
+            window=min(window, positions),
+        )
 
     @classmethod
-    def pretrained(cls, name: str, *, window: int) -> "WordEncoder":
+    def pretrained(cls, name: str, *, window: int) -> Self:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
@@ -49,12 +40,14 @@ class WordEncoder(nn.Module):
             tokenizer = AutoTokenizer.from_pretrained(
                 name, add_prefix_space=True, trust_remote_code=False
             )
+            if not tokenizer.is_fast:
+                raise ValueError("its tokenizer is not one of the `tokenizers` library")
         except (OSError, ValueError) as error:
             raise ModelError(f"cannot load the encoder {name!r}: {error}".split("\n")[0]) from error
         return cls(model=model, tokenizer=tokenizer, window=window)
 
     @classmethod
-    def blank(cls, folder: Path, *, window: int) -> "WordEncoder":
+    def blank(cls, folder: Path, *, window: int) -> Self:
         """The architecture and tokenizer that `save_outline` wrote, ready to receive weights."""
         if not folder.is_dir():
             raise FileNotFoundError(f"{folder.name} is missing")
@@ -68,30 +61,6 @@ class WordEncoder(nn.Module):
     def save_outline(self, folder: Path) -> None:
         self.model.config.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
-
-    def windows(self, forms: Sequence[str]) -> list[Window]:
-        """Cover a sentence with windows, so that each word has context on both sides in its own."""
-        encoded = self.tokenizer(
-            [form[:200] for form in forms], add_special_tokens=False, split_special_tokens=True
-        )
-        most = max(1, min(MAX_PIECES_PER_WORD, self._room // 2))
-        unknown = [self.tokenizer.unk_token_id or 0]
-        pieces: list[int] = []
-        starts = []
-        for word in encoded["input_ids"]:
-            starts.append(len(pieces))
-            pieces += word[:most] or unknown
-        windows, word, margin = [], 0, self._room // 4
-        while word < len(starts):
-            left = max(0, min(starts[word] - margin, len(pieces) - self._room))
-            right = left + self._room
-            reach = right if right >= len(pieces) else right - margin
-            firsts = []
-            while word < len(starts) and starts[word] < reach:
-                firsts.append(starts[word] - left + len(self._before))
-                word += 1
-            windows.append(Window([*self._before, *pieces[left:right], *self._after], firsts))
-        return windows
 
     def groups(self, lengths: Sequence[int]) -> Iterator[tuple[list[int], int]]:
         """Windows of like length to encode together, and the length to pad them to."""
@@ -107,9 +76,13 @@ class WordEncoder(nn.Module):
             group.append(index)
         yield group, lengths[group[0]]
 
-    def forward(self, sentences: Sequence[Sequence[Window]]) -> tuple[Tensor, Tensor]:
-        """Each word's first sub-word, (words, width), and each ``[CLS]``, (sentences, width)."""
-        windows = [window for sentence in sentences for window in sentence]
+    def run(self, windows: Sequence[Window], embedded: Tensor, mask: Tensor) -> Tensor:
+        """One group through the layers: (windows, length, width) to the same."""
+        states: Tensor = self.model(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
+        return states
+
+    def states(self, windows: Sequence[Window]) -> tuple[Tensor, list[int]]:
+        """Every piece's vector, (pieces and padding, width), and the row of each window's first."""
         groups = list(self.groups([len(window.pieces) for window in windows]))
         pieces: list[int] = []
         real: list[bool] = []
@@ -118,27 +91,35 @@ class WordEncoder(nn.Module):
             for index in group:
                 offsets[index] = len(pieces)
                 own = windows[index].pieces
-                pieces += own + [self.tokenizer.pad_token_id or 0] * (length - len(own))
+                pieces += [*own] + [self.tokenizer.pad_token_id or 0] * (length - len(own))
                 real += [True] * len(own) + [False] * (length - len(own))
         device = self.model.device
         # One look-up for all groups: each would build its own gradient for the whole vocabulary.
         embedded = self.model.get_input_embeddings()(torch.tensor(pieces, device=device))
         sizes = [len(group) * length for group, length in groups]
         masks = torch.tensor(real, device=device).long().split(sizes)
-        states = torch.cat(
-            [
-                self.model(
-                    inputs_embeds=part.view(len(group), length, -1),
-                    attention_mask=mask.view(len(group), length),
-                ).last_hidden_state.flatten(0, 1)
-                for (group, length), part, mask in zip(
-                    groups, embedded.split(sizes), masks, strict=True
-                )
-            ]
-        )
-        firsts = [at + first for at, w in zip(offsets, windows, strict=True) for first in w.firsts]
-        openings, index = [], 0
-        for sentence in sentences:
-            openings.append(offsets[index])
-            index += len(sentence)
-        return states[firsts], states[openings]
+        states = [
+            self.run(
+                [windows[index] for index in group],
+                part.view(len(group), length, -1),
+                mask.view(len(group), length),
+            ).flatten(0, 1)
+            for (group, length), part, mask in zip(
+                groups, embedded.split(sizes), masks, strict=True
+            )
+        ]
+        return torch.cat(states), offsets
+
+    def forward(
+        self, sentences: Sequence[Sequence[Window]], *, average: bool = False
+    ) -> tuple[Tensor, Tensor]:
+        """Each word's first sub-word or their average, (words, width), and each ``[CLS]``."""
+        windows = [window for sentence in sentences for window in sentence]
+        states, offsets = self.states(windows)
+        words = [(at, w) for at, own in zip(offsets, windows, strict=True) for w in own.words]
+        openings = states[[offsets[i] for i in accumulate(map(len, sentences[:-1]), initial=0)]]
+        if not average:
+            return states[[at + word[0] for at, word in words]], openings
+        rows = torch.tensor([at + i for at, word in words for i in word], device=states.device)
+        starts = torch.tensor([0, *accumulate(len(word) for _, word in words[:-1])]).to(rows)
+        return nn.functional.embedding_bag(rows, states.float(), starts, mode="mean"), openings

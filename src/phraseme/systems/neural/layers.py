@@ -1,5 +1,6 @@
 """Lateral inhibition and gradient reversal, after Avram et al. (2023)."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -34,7 +35,7 @@ class LateralInhibition(nn.Module):
         self.steepness = steepness
 
     def forward(self, vectors: Tensor) -> Tensor:
-        off_diagonal = self.weight - torch.diag(self.weight.diagonal())
+        off_diagonal = self.weight.triu(1) + self.weight.tril(-1)
         z = nn.functional.linear(vectors, off_diagonal, self.bias)
         gate: Tensor = _Step.apply(z, self.steepness)  # type: ignore[no-untyped-call]
         return vectors * gate
@@ -44,3 +45,18 @@ def reverse_gradient(vectors: Tensor, scale: float) -> Tensor:
     """The same values, whose gradient is multiplied by ``-scale`` (λ in equation 7)."""
     constant = vectors.detach()
     return constant - scale * (vectors - constant)
+
+
+class Discriminator(nn.Linear):
+    """Guesses each sentence's language, and teaches the encoder to hide it."""
+
+    def __init__(self, *, width: int, languages: Sequence[str], reversal: float) -> None:
+        super().__init__(width, len(languages))
+        self.languages, self.reversal = list(languages), reversal
+
+    def judge(self, sentences: Tensor, languages: Sequence[str]) -> tuple[Tensor, int]:
+        """From (sentences, width): the summed cross-entropy, and how many guesses are right."""
+        guesses = self(reverse_gradient(sentences, self.reversal))
+        truth = torch.tensor([*map(self.languages.index, languages)], device=guesses.device)
+        loss = nn.functional.cross_entropy(guesses, truth, reduction="sum")
+        return loss, int((guesses.argmax(1) == truth).sum())

@@ -1,8 +1,8 @@
 """The training loop of every neural system: on a CPU, on a GPU, or across processes."""
 
+import atexit
 import hashlib
 import json
-import math
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -11,23 +11,25 @@ from typing import Any
 
 import numpy as np
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 
 from phraseme.files import replacing, write_text
-from phraseme.scoring.measures import Score, mwe_based, token_based
-from phraseme.systems import CHECKPOINT_LOG, CHECKPOINT_STATE, Corpora, Job
+from phraseme.systems import CHECKPOINT_LOG, CHECKPOINT_STATE, Job
 from phraseme.systems.neural.network import Example, Network
-from phraseme.systems.settings import BertSettings, MumulsSettings
+from phraseme.systems.neural.precision import mixed_on_cpu
+from phraseme.systems.settings import AccurateSettings, BertSettings, MumulsSettings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Recipe:
-    settings: MumulsSettings | BertSettings
+    settings: MumulsSettings | BertSettings | AccurateSettings
     warm_up: float | None = None
     """The share of steps over which the rate rises before it falls to 0; None keeps it constant."""
     clip: float | None = None
     keep_best: bool = False
     """End on the epoch with the best label accuracy on dev, not on the last."""
+    mixed_on_cpu: bool = False
+    """It pays for large matrices only."""
 
     def rate(self, step: int, steps: int) -> float:
         if self.warm_up is None:
@@ -47,9 +49,13 @@ def fit(network: Network, job: Job, recipe: Recipe) -> None:
         # An encoder's pooler gets no gradient.
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
     )
-    examples = [network.example(s, lang) for lang, corpus in job.train.items() for s in corpus]
     network.to(accelerator.device)
-    adam = torch.optim.Adam(network.parameters(), fused=True)
+    examples = [e for lang, corpus in job.train.items() for e in network.examples(corpus, lang)]
+    groups = [
+        {"params": [p for p in parameters if p.requires_grad], "multiple": multiple}
+        for parameters, multiple in network.rate_groups()
+    ]
+    adam = torch.optim.Adam(groups, fused=True)
     run = _fingerprint(job, recipe, accelerator.num_processes)
     best = _resume(network, adam, job, run)
     model, optimizer = accelerator.prepare(network, adam)
@@ -58,7 +64,8 @@ def fit(network: Network, job: Job, recipe: Recipe) -> None:
         record: dict[str, Any] = {"epoch": epoch + 1, **figures}
         network.metrics.append(record)
         if accelerator.is_main_process:
-            record |= measure(network, job.dev)
+            with mixed_on_cpu(recipe.mixed_on_cpu):
+                record |= network.measure(job.dev) if job.dev else {}
             job.progress.note(_describe(record))
             if recipe.keep_best and job.dev and best_epoch(network.metrics) is record:
                 best = {name: value.clone() for name, value in network.state_dict().items()}
@@ -68,7 +75,8 @@ def fit(network: Network, job: Job, recipe: Recipe) -> None:
     if best:
         network.load_state_dict(best)
     network.zero_grad()
-    accelerator.end_training()
+    # Only at the end, since the processes cannot meet again for another run once they have parted.
+    atexit.register(PartialState().destroy_process_group)
 
 
 def best_epoch(metrics: Sequence[dict[str, Any]]) -> dict[str, Any]:
@@ -87,45 +95,31 @@ def _train_epoch(
     """Order and dropout depend only on the seed and the epoch, so a resumed run repeats them."""
     rank, processes = accelerator.process_index, accelerator.num_processes
     random = np.random.default_rng([job.seed, epoch])
-    order = random.permutation(len(examples))
+    network, epochs = accelerator.unwrap_model(model), recipe.settings.epochs
+    batches = network.batches(examples, recipe.settings.batch_size, random)
     torch.manual_seed(int(random.integers(2**31)) + rank)
-    size, epochs = recipe.settings.batch_size, recipe.settings.epochs
-    steps = math.ceil(len(examples) / size)
+    steps, drawn = len(batches), sum(map(len, batches))
     totals: Counter[str] = Counter()
     model.train()
-    for step in range(steps):
-        batch = [examples[i] for i in order[step * size : (step + 1) * size]]
+    for step, batch in enumerate(batches):
         share = batch[rank::processes]
         # Gradients are averaged over the processes; one left with no example must still join in.
         weight = processes if share else 0
-        loss, figures = model(share or batch[:1], batch)
+        with mixed_on_cpu(recipe.mixed_on_cpu):
+            loss, figures = model(share or batch[:1], batch)
         accelerator.backward(loss * weight)
         if recipe.clip is not None:
             accelerator.unscale_gradients()
-            for group in accelerator.unwrap_model(model).clipping_groups():
+            for group in network.clipping_groups():
                 torch.nn.utils.clip_grad_norm_(group, recipe.clip)
-        optimizer.param_groups[0]["lr"] = recipe.rate(epoch * steps + step, epochs * steps)
+        for rated in optimizer.param_groups:
+            rated["lr"] = rated["multiple"] * recipe.rate(epoch * steps + step, epochs * steps)
         optimizer.step()
         optimizer.zero_grad()
-        totals.update({k: v * weight * len(batch) / len(examples) for k, v in figures.items()})
+        totals.update({k: v * weight * len(batch) / drawn for k, v in figures.items()})
         job.progress.advance("training", epoch * steps + step + 1, epochs * steps)
     means = accelerator.reduce(torch.tensor([*totals.values()], device=accelerator.device), "mean")
     return dict(zip(totals, means.tolist(), strict=True))
-
-
-def measure(network: Network, dev: Corpora) -> dict[str, Any]:
-    """The PARSEME scores of each language, and the label accuracy over all."""
-    scores, right, words = {}, 0, 0
-    for language, sentences in dev.items():
-        mwe, token = Score(), Score()
-        for sentence, (labels, chances) in zip(sentences, network.predict(sentences), strict=True):
-            found = network.decode(labels, chances)
-            mwe = mwe.plus(mwe_based(sentence.mwes, found))
-            token = token.plus(token_based(sentence.mwes, found))
-            right += sum(map(str.__eq__, labels, network.encode(sentence.mwes, len(labels))))
-            words += len(labels)
-        scores[language] = {"mwe": mwe.as_json(), "token": token.as_json()}
-    return {"dev": scores, "dev_label_accuracy": right / words} if words else {}
 
 
 def _describe(record: dict[str, Any]) -> str:
@@ -142,7 +136,7 @@ def _fingerprint(job: Job, recipe: Recipe, processes: int) -> str:
         for language, sentences in corpora.items():
             digest.update(f"{language} {len(sentences)}".encode())
             for s in sentences:
-                columns = [s.column(name) for name in ("LEMMA", "UPOS", "XPOS")]
+                columns = [s.column(name) for name in ("LEMMA", "UPOS", "XPOS", "HEAD", "DEPREL")]
                 digest.update(repr((s.forms, columns, s.mwes)).encode())
     return digest.hexdigest()
 
@@ -153,7 +147,8 @@ def _keep(
     if job.checkpoint is not None:
         job.checkpoint.mkdir(parents=True, exist_ok=True)
         state = {"run": run, "metrics": json.dumps(network.metrics), "best": best}
-        state |= {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
+        tuned = {name: p.detach() for name, p in network.named_parameters() if p.requires_grad}
+        state |= {"network": tuned, "optimizer": optimizer.state_dict()}
         with replacing(job.checkpoint / CHECKPOINT_STATE) as stream:
             torch.save(state, stream)
         log = (json.dumps(record) + "\n" for record in network.metrics)
@@ -170,7 +165,7 @@ def _resume(
     if state["run"] != run:
         job.progress.note("the checkpoint is of a run with other data or settings; starting anew")
         return {}
-    network.load_state_dict(state["network"])
+    network.load_state_dict(state["network"], strict=False)
     optimizer.load_state_dict(state["optimizer"])
     network.metrics = json.loads(state["metrics"])
     job.progress.note(f"resuming after epoch {len(network.metrics)}")

@@ -13,8 +13,8 @@ from phraseme.corpus import Sentence
 from phraseme.errors import InputError
 from phraseme.systems import Job, Trained
 from phraseme.systems.neural import labels as schemes
+from phraseme.systems.neural.labeller import Labeller, saved_labels
 from phraseme.systems.neural.loop import Recipe, best_epoch, fit
-from phraseme.systems.neural.network import Network, saved_labels
 from phraseme.systems.settings import MumulsSettings
 
 _UNKNOWN = 0
@@ -25,7 +25,7 @@ Vocabulary = dict[str, int]
 """The values of one column, with their counts."""
 
 
-class Mumuls(Network):
+class Mumuls(Labeller):
     encode = staticmethod(schemes.cont_labels)
     decode = staticmethod(schemes.cont_mwes)
 
@@ -132,7 +132,7 @@ def train(job: Job, settings: MumulsSettings) -> Trained:
     return Trained(network, {lang: {"method": method, **s["mwe"]} for lang, s in scores.items()})
 
 
-def load(folder: Path, settings: MumulsSettings, languages: Sequence[str]) -> Network:
+def load(folder: Path, settings: MumulsSettings, languages: Sequence[str]) -> Labeller:
     vocabularies = json.loads((folder / "vocabularies.json").read_text("utf-8"))
     network = Mumuls(vocabularies=vocabularies, labels=saved_labels(folder), settings=settings)
     return network.restore(folder)

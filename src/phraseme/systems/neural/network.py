@@ -1,122 +1,63 @@
-"""What the training loop asks of a network, and the tagging that all sequence labellers share."""
+"""What the training loop asks of a network."""
 
-import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-import torch
-from safetensors.torch import load_model, save_model
+import numpy as np
 from torch import Tensor, nn
 
 from phraseme.corpus import Mwe, Sentence
-
-_TAGGING_WORDS = 4000
+from phraseme.scoring.measures import Score, mwe_based, token_based
+from phraseme.systems import Corpora
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
+    """A sentence as one network reads it, and what that network should answer."""
+
     inputs: Any
-    """What the network's `prepare` made of the sentence."""
-    labels: list[int]
+    labels: Any
     language: str
 
 
 class Network(nn.Module, ABC):
-    """Gives each word a label, from which a scheme decodes MWEs."""
-
-    encode: Callable[[Sequence[Mwe], int], list[str]]
-    decode: Callable[[Sequence[str], Sequence[float]], list[Mwe]]
-
-    def __init__(self, *, labels: Sequence[str]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.labels = list(labels)
         self.metrics: list[dict[str, Any]] = []
-        self._label_ids = {label: index for index, label in enumerate(labels)}
 
     @abstractmethod
-    def prepare(self, sentence: Sentence) -> Any: ...
+    def examples(self, sentences: Sequence[Sentence], language: str) -> list[Example]: ...
 
     @abstractmethod
-    def logits(self, inputs: Sequence[Any]) -> Tensor:
-        """The labels' scores for all words in order, (words, labels)."""
-
-    @abstractmethod
-    def save_outline(self, folder: Path) -> None:
-        """Write what is needed, beside the settings, to build this network again."""
-
-    def example(self, sentence: Sentence, language: str) -> Example:
-        labels = self.encode(sentence.mwes, len(sentence.forms))
-        # A dev sentence may have a label that training never had; no prediction equals it.
-        ids = [self._label_ids.get(label, -1) for label in labels]
-        return Example(self.prepare(sentence), ids, language)
-
-    def clipping_groups(self) -> Iterable[Iterable[nn.Parameter]]:
-        return [self.parameters()]
-
     def forward(
         self, examples: Sequence[Example], batch: Sequence[Example]
     ) -> tuple[Tensor, dict[str, float]]:
         """The examples' share of the batch's loss, and of the figures to log."""
-        loss = label_loss(self.logits([example.inputs for example in examples]), examples, batch)
-        return loss, {"loss": loss.item()}
 
-    def predict(self, sentences: Sequence[Sentence]) -> list[tuple[list[str], list[float]]]:
-        """Each sentence's labels and their probabilities."""
-        self.eval()
-        results: dict[int, tuple[list[str], list[float]]] = {}
-        with torch.inference_mode():
-            for batch in _by_length(sentences):
-                logits = self.logits([self.prepare(sentences[i]) for i in batch])
-                best = logits.float().softmax(-1).max(-1)
-                ids, scores, start = best.indices.tolist(), best.values.tolist(), 0
-                for index in batch:
-                    end = start + len(sentences[index].forms)
-                    results[index] = [self.labels[i] for i in ids[start:end]], scores[start:end]
-                    start = end
-        return [results[index] for index in range(len(sentences))]
+    @abstractmethod
+    def measure(self, dev: Corpora) -> dict[str, Any]:
+        """The figures to log after an epoch, with each language's `parseme_scores` as "dev"."""
 
-    def find(
-        self, sentences: Sequence[Sentence], language: str, min_score: float | None
-    ) -> list[list[Mwe]]:
-        return [
-            [mwe for mwe in self.decode(*labelled) if (mwe.score or 0) >= (min_score or 0)]
-            for labelled in self.predict(sentences)
-        ]
+    def batches(
+        self, examples: Sequence[Example], size: int, random: np.random.Generator
+    ) -> list[list[Example]]:
+        """One epoch's batches, of which every epoch has equally many."""
+        shuffled = [examples[i] for i in random.permutation(len(examples))]
+        return [shuffled[start : start + size] for start in range(0, len(shuffled), size)]
 
-    def save(self, folder: Path) -> None:
-        self.save_outline(folder)
-        save_model(self, str(folder / "weights.safetensors"))
-        (folder / "labels.json").write_text(json.dumps(self.labels), "utf-8")
-        log = "".join(json.dumps(epoch) + "\n" for epoch in self.metrics)
-        (folder / "metrics.jsonl").write_text(log, "utf-8")
+    def rate_groups(self) -> Iterable[tuple[Iterable[nn.Parameter], float]]:
+        """Parameters, and the multiple of the learning rate at which they learn."""
+        return [(self.parameters(), 1.0)]
 
-    def restore(self, folder: Path) -> "Network":
-        load_model(self, folder / "weights.safetensors")
-        log = (folder / "metrics.jsonl").read_text("utf-8")
-        self.metrics = [json.loads(line) for line in log.splitlines()]
-        return self.to("cuda" if torch.cuda.is_available() else "cpu")
+    def clipping_groups(self) -> Iterable[Iterable[nn.Parameter]]:
+        return [self.parameters()]
 
 
-def saved_labels(folder: Path) -> list[str]:
-    return list(json.loads((folder / "labels.json").read_text("utf-8")))
-
-
-def label_loss(logits: Tensor, examples: Sequence[Example], batch: Sequence[Example]) -> Tensor:
-    """The examples' part of the cross-entropy averaged over the words of the whole batch."""
-    gold = torch.tensor([i for example in examples for i in example.labels], device=logits.device)
-    words = sum(len(example.labels) for example in batch)
-    return nn.functional.cross_entropy(logits, gold, reduction="sum") / words
-
-
-def _by_length(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
-    batch: list[int] = []
-    for index in sorted(range(len(sentences)), key=lambda i: len(sentences[i].forms)):
-        if batch and (len(batch) + 1) * len(sentences[index].forms) > _TAGGING_WORDS:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
+def parseme_scores(gold: Sequence[Sentence], found: Iterable[Sequence[Mwe]]) -> dict[str, Any]:
+    mwe, token = Score(), Score()
+    for sentence, mwes in zip(gold, found, strict=True):
+        mwe = mwe.plus(mwe_based(sentence.mwes, mwes))
+        token = token.plus(token_based(sentence.mwes, mwes))
+    return {"mwe": mwe.as_json(), "token": token.as_json()}

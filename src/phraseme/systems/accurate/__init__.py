@@ -1,0 +1,62 @@
+"""`accurate`: the trees of `fast`, joined with a tuned encoder that links words."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from phraseme.corpus import Mwe, Sentence
+from phraseme.errors import import_extra
+from phraseme.systems import Job, Trained, fast
+from phraseme.systems.accurate.join import LINKS_ALONE, Join, Pool, gather
+from phraseme.systems.accurate.saved import LINKS, SavedLinks
+from phraseme.systems.settings import AccurateSettings, FastSettings
+
+# ONNX Runtime reports to its makers over the network, unless it finds this when it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+_JOINS, _METRICS = "joins.json", "metrics.jsonl"
+
+
+@dataclass(frozen=True, slots=True)
+class Accurate:
+    trees: fast.Fast
+    links: SavedLinks
+    joins: Mapping[str, Join]
+    metrics: Sequence[Mapping[str, Any]]
+
+    any_language = True
+
+    def pool(self, sentences: Sequence[Sentence], language: str) -> Pool:
+        trees = self.trees if language in self.joins else None
+        return gather(sentences, language, self.links.read(sentences, language), trees)
+
+    def find(
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None
+    ) -> list[list[Mwe]]:
+        return self.joins.get(language, LINKS_ALONE).find(self.pool(sentences, language), min_score)
+
+    def save(self, folder: Path) -> None:
+        self.trees.save(folder)
+        self.links.save(folder / LINKS)
+        joins = {language: asdict(join) for language, join in self.joins.items()}
+        (folder / _JOINS).write_bytes(orjson.dumps(joins))
+        (folder / _METRICS).write_bytes(b"".join(orjson.dumps(m) + b"\n" for m in self.metrics))
+
+
+def train(job: Job, settings: AccurateSettings) -> Trained:
+    trained: Trained = import_extra(f"{__name__}.training", "neural").train(job, settings)
+    return trained
+
+
+def load(folder: Path, settings: AccurateSettings, languages: Sequence[str]) -> Accurate:
+    joins = orjson.loads((folder / _JOINS).read_bytes())
+    return Accurate(
+        fast.load(folder, FastSettings(), languages),
+        SavedLinks(folder / LINKS),
+        {language: Join(**joins[language]) for language in languages},
+        [orjson.loads(line) for line in (folder / _METRICS).read_bytes().splitlines()],
+    )

@@ -1,0 +1,167 @@
+"""What the link model reads beside its encoder: traits of words, and of pairs of words."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+import numpy as np
+
+from phraseme.corpus import Sentence
+from phraseme.systems import Corpora
+from phraseme.systems.fast.arrays import Ints
+
+REACH = 64
+"""How far apart two linked words may be. Particles can end a long clause."""
+STRETCH = 512
+"""A longer sentence is read in overlapping stretches of this many words."""
+KINSHIPS = 7
+DISTANCES = 20
+
+_OWN_TRAITS = 6
+_DISTANCE_CLASSES = np.searchsorted([*range(13), 15, 18, 22, 27, 34, 45], np.arange(REACH + 1))
+_MOST_TRAITS = 50_000
+
+
+class Stretch(NamedTuple):
+    forms: Sequence[str]
+    traits: Ints
+    """(words, traits); 0 is a trait that is absent or unknown."""
+    heads: Ints
+    """Each word's head, -1 if it is outside the stretch; empty without a parse."""
+    relations: Ints
+
+    def bare(self) -> "Stretch":
+        """As if the sentence had no columns."""
+        traits = self.traits * (np.arange(self.traits.shape[1]) < _OWN_TRAITS)
+        return self._replace(traits=traits, heads=self.heads[:0])
+
+
+class Batch(NamedTuple):
+    """Stretches end to end: the arguments of the network's head, after the words' vectors."""
+
+    traits: Ints
+    rightward: Ints
+    """(steps, stretches): the word that is read at each step; a short stretch repeats its last."""
+    leftward: Ints
+    cells: Ints
+    """(2, words): where each word is in the two arrays above, flattened."""
+    pairs: Ints
+    """(4, pairs): the first word, the second, their distance's class and their tie in the parse."""
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    traits: dict[str, int]
+    relations: dict[str, int]
+    categories: dict[str, int]
+    """All three are numbered from 1."""
+    languages: dict[str, list[str]]
+    """The categories of each."""
+
+    @classmethod
+    def learn(cls, corpora: Corpora, earlier: "Inventory | None" = None) -> "Inventory":
+        """What is in the earlier inventory keeps its number."""
+        earlier = earlier or cls({}, {}, {}, {})
+        traits: Counter[str] = Counter()
+        relations: set[str] = set()
+        for language, sentences in corpora.items():
+            for sentence in sentences:
+                traits.update(t for row in _traits(sentence, language) for t in row if t)
+                relations.update(sentence.column("DEPREL") or ())
+        frequent = [trait for trait, count in traits.most_common(_MOST_TRAITS) if count >= 3]
+        languages = {
+            language: sorted({mwe.category for sentence in sentences for mwe in sentence.mwes})
+            for language, sentences in corpora.items()
+        }
+        return cls(
+            _numbered(*earlier.traits, *frequent),
+            _numbered(*earlier.relations, *sorted(relations)),
+            _numbered(*earlier.categories, *chain(*languages.values())),
+            languages,
+        )
+
+    def categories_of(self, language: str) -> list[str]:
+        """For a language that training did not have, those of all the others."""
+        return self.languages.get(language) or sorted({*chain(*self.languages.values())})
+
+    def stretches(self, sentence: Sentence, language: str) -> Iterator[tuple[int, Stretch]]:
+        """Each with its start. Any two words within reach of each other share one."""
+        traits = np.array([[self.traits.get(t, 0) for t in r] for r in _traits(sentence, language)])
+        names = sentence.column("DEPREL") or [""] * len(sentence.forms)
+        relations = np.array([self.relations.get(name, 0) for name in names])
+        heads = np.array(_heads(sentence), np.int64)
+        for start in range(0, max(1, len(sentence.forms) - REACH), STRETCH - REACH):
+            part = slice(start, start + STRETCH)
+            own = heads[part] - start
+            own[(own < 0) | (own >= len(own))] = -1
+            yield start, Stretch(sentence.forms[part], traits.T[part], own, relations[part])
+
+    def batch(self, stretches: Sequence[Stretch]) -> Batch:
+        lengths = np.array([len(stretch.forms) for stretch in stretches])
+        starts = np.array([0, *accumulate(lengths[:-1])])
+        steps = np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
+        owners = np.arange(len(lengths)).repeat(lengths)
+        places = np.arange(len(owners)) - starts[owners]
+        pairs = [self._pairs(stretch) for stretch in stretches]
+        for own, start in zip(pairs, starts, strict=True):
+            own[:2] += start
+        return Batch(
+            np.concatenate([stretch.traits for stretch in stretches]),
+            starts + steps,
+            starts + lengths - 1 - steps,
+            np.array([places, lengths[owners] - 1 - places]) * len(lengths) + owners,
+            np.concatenate(pairs, 1),
+        )
+
+    def _pairs(self, stretch: Stretch) -> Ints:
+        """A word paired with itself stands for a one-word MWE."""
+        first, second = np.triu_indices(len(stretch.forms))
+        first, second = first[second - first <= REACH], second[second - first <= REACH]
+        ties = np.zeros_like(first)
+        if len(stretch.heads):
+            head = np.append(stretch.heads, -1)
+            kin = [
+                head[second] == first,
+                head[first] == second,
+                head[head[second]] == first,
+                head[head[first]] == second,
+                (head[first] == head[second]) & (first != second),
+            ]
+            kinship = np.select(kin, range(2, KINSHIPS), 1)
+            # The relation of the word just below the higher one, or else of the second.
+            lower = np.select(kin[1:4], [first, head[second], head[first]], second)
+            relation = stretch.relations[lower] * (kinship > 1)
+            ties = relation * KINSHIPS + kinship
+        return np.array([first, second, _DISTANCE_CLASSES[second - first], ties])
+
+
+def _numbered(*names: str) -> dict[str, int]:
+    return {name: number for number, name in enumerate(dict.fromkeys(names), 1)}
+
+
+def _heads(sentence: Sentence) -> list[int]:
+    length = len(sentence.forms)
+    cells = sentence.column("HEAD") or ()
+    return [int(c) - 1 if c.isdecimal() and len(c) < 9 and int(c) <= length else -1 for c in cells]
+
+
+def _traits(sentence: Sentence, language: str) -> list[list[str]]:
+    """A row for each kind of trait, a cell for each word. Those that need no column come first."""
+    lower = [form.lower() for form in sentence.forms]
+    kinds: dict[str, Sequence[str] | None] = {
+        "language": [language] * len(lower),
+        "form": lower,
+        "prefix": [form[:3] for form in lower],
+        "suffix": [form[-3:] for form in lower],
+        "ending": [form[-1:] for form in lower],
+        "shape": [f"{f[:1].isupper():d}{f.isupper():d}{f.isalpha():d}" for f in sentence.forms],
+        **{name: sentence.column(name) for name in ("LEMMA", "UPOS", "XPOS", "DEPREL")},
+    }
+    tags, heads = kinds["UPOS"], _heads(sentence)
+    kinds["head"] = tags and [tags[head] if head >= 0 else "" for head in heads]
+    return [
+        [f"{kind} {cell}" for cell in cells] if cells else [""] * len(lower)
+        for kind, cells in kinds.items()
+    ]

@@ -1,0 +1,82 @@
+"""A link model as it lies on disk, and the choice of a runtime for it."""
+
+import mmap
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+import orjson
+
+from phraseme.corpus import Sentence
+from phraseme.errors import PhrasemeError, import_extra
+from phraseme.systems.accurate.inputs import Inventory
+from phraseme.systems.accurate.links import Links, Reader
+from phraseme.systems.settings import AccurateSettings
+
+LINKS = "links"
+"""The link model's folder within a model's."""
+OUTLINE = "outline.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What is needed, beside the encoder's own files, to build the network again."""
+
+    inventory: Inventory
+    settings: AccurateSettings
+    unknown: int
+    """The sub-word that stands for a word that has none."""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Outline":
+        saved = orjson.loads((folder / OUTLINE).read_bytes())
+        settings = AccurateSettings(**saved["settings"])
+        return cls(Inventory(**saved["inventory"]), settings, saved["unknown"])
+
+    def write(self, folder: Path) -> None:
+        (folder / OUTLINE).write_bytes(orjson.dumps(asdict(self)))
+
+
+class SavedLinks:
+    def __init__(self, folder: Path) -> None:
+        self.outline = Outline.read(folder)
+        # Mapped files cost no memory, and can be saved again after the folder has gone.
+        self._files = {p.relative_to(folder): _mapped(p) for p in folder.rglob("*") if p.is_file()}
+        self._reader = _reader(folder, self.outline)
+
+    def read(self, sentences: Sequence[Sentence], language: str) -> Links:
+        return Links.read(sentences, language, self.outline.inventory, self._reader)
+
+    def save(self, folder: Path) -> None:
+        for name, content in self._files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+
+
+def _mapped(path: Path) -> mmap.mmap | bytes:
+    with path.open("rb") as stream:
+        if not path.stat().st_size:
+            return b""
+        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _reader(folder: Path, outline: Outline) -> Reader:
+    runtime = os.environ.get("PHRASEME_RUNTIME") or ("torch" if _has_gpu() else "onnx")
+    if runtime not in ("onnx", "torch"):
+        raise PhrasemeError(f"PHRASEME_RUNTIME must be onnx or torch, not {runtime!r}")
+    extra = "onnx" if runtime == "onnx" else "neural"
+    module = import_extra(f"phraseme.systems.accurate.{runtime}_runtime", extra)
+    reader: Reader = module.reader(folder, outline)
+    return reader
+
+
+def _has_gpu() -> bool:
+    """Importing torch takes seconds, so it is only asked where there is a driver."""
+    if not (shutil.which("nvidia-smi") and find_spec("torch") and find_spec("transformers")):
+        return False
+    import torch
+
+    return torch.cuda.is_available()

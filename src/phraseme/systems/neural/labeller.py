@@ -1,0 +1,120 @@
+"""The training, tagging and saving that all sequence labellers share."""
+
+import json
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_model, save_model
+from torch import Tensor, nn
+
+from phraseme.corpus import Mwe, Sentence
+from phraseme.systems import Corpora
+from phraseme.systems.neural.network import Example, Network, parseme_scores
+
+_TAGGING_WORDS = 4000
+
+
+class Labeller(Network):
+    """Gives each word a label, from which a scheme decodes MWEs."""
+
+    encode: Callable[[Sequence[Mwe], int], list[str]]
+    decode: Callable[[Sequence[str], Sequence[float]], list[Mwe]]
+
+    def __init__(self, *, labels: Sequence[str]) -> None:
+        super().__init__()
+        self.labels = list(labels)
+
+    @abstractmethod
+    def prepare(self, sentence: Sentence) -> Any: ...
+
+    @abstractmethod
+    def logits(self, inputs: Sequence[Any]) -> Tensor:
+        """The labels' scores for all words in order, (words, labels)."""
+
+    @abstractmethod
+    def save_outline(self, folder: Path) -> None:
+        """Write what is needed, beside the settings, to build this network again."""
+
+    def examples(self, sentences: Sequence[Sentence], language: str) -> list[Example]:
+        labels = (self.encode(s.mwes, len(s.forms)) for s in sentences)
+        return [
+            Example(self.prepare(sentence), [self.labels.index(label) for label in own], language)
+            for sentence, own in zip(sentences, labels, strict=True)
+        ]
+
+    def forward(
+        self, examples: Sequence[Example], batch: Sequence[Example]
+    ) -> tuple[Tensor, dict[str, float]]:
+        loss = label_loss(self.logits([example.inputs for example in examples]), examples, batch)
+        return loss, {"loss": loss.item()}
+
+    def measure(self, dev: Corpora) -> dict[str, Any]:
+        scores, right, words = {}, 0, 0
+        for language, sentences in dev.items():
+            predicted = self.predict(sentences)
+            scores[language] = parseme_scores(sentences, (self.decode(*p) for p in predicted))
+            for sentence, (labels, _) in zip(sentences, predicted, strict=True):
+                right += sum(map(str.__eq__, labels, self.encode(sentence.mwes, len(labels))))
+                words += len(labels)
+        return {"dev": scores, "dev_label_accuracy": right / words}
+
+    def predict(self, sentences: Sequence[Sentence]) -> list[tuple[list[str], list[float]]]:
+        """Each sentence's labels and their probabilities."""
+        self.eval()
+        results: dict[int, tuple[list[str], list[float]]] = {}
+        with torch.inference_mode():
+            for batch in _by_length(sentences):
+                logits = self.logits([self.prepare(sentences[i]) for i in batch])
+                best = logits.float().softmax(-1).max(-1)
+                ids, scores, start = best.indices.tolist(), best.values.tolist(), 0
+                for index in batch:
+                    end = start + len(sentences[index].forms)
+                    results[index] = [self.labels[i] for i in ids[start:end]], scores[start:end]
+                    start = end
+        return [results[index] for index in range(len(sentences))]
+
+    def find(
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None
+    ) -> list[list[Mwe]]:
+        return [
+            [mwe for mwe in self.decode(*labelled) if (mwe.score or 0) >= (min_score or 0)]
+            for labelled in self.predict(sentences)
+        ]
+
+    def save(self, folder: Path) -> None:
+        self.save_outline(folder)
+        save_model(self, str(folder / "weights.safetensors"))
+        (folder / "labels.json").write_text(json.dumps(self.labels), "utf-8")
+        log = "".join(json.dumps(epoch) + "\n" for epoch in self.metrics)
+        (folder / "metrics.jsonl").write_text(log, "utf-8")
+
+    def restore(self, folder: Path) -> "Labeller":
+        load_model(self, folder / "weights.safetensors")
+        log = (folder / "metrics.jsonl").read_text("utf-8")
+        self.metrics = [json.loads(line) for line in log.splitlines()]
+        return self.to("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def saved_labels(folder: Path) -> list[str]:
+    return list(json.loads((folder / "labels.json").read_text("utf-8")))
+
+
+def label_loss(logits: Tensor, examples: Sequence[Example], batch: Sequence[Example]) -> Tensor:
+    """The examples' part of the cross-entropy averaged over the words of the whole batch."""
+    gold = torch.tensor([i for example in examples for i in example.labels], device=logits.device)
+    words = sum(len(example.labels) for example in batch)
+    return nn.functional.cross_entropy(logits, gold, reduction="sum") / words
+
+
+def _by_length(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for index in sorted(range(len(sentences)), key=lambda i: len(sentences[i].forms)):
+        if batch and (len(batch) + 1) * len(sentences[index].forms) > _TAGGING_WORDS:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch

@@ -1,0 +1,12 @@
+"""Mixed precision for training on a CPU. On a GPU, accelerate sees to it."""
+
+import torch
+
+
+def cpu_has_bfloat16() -> bool:
+    """With these instructions it is about four times as fast as float32; without, far slower."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def mixed_on_cpu(wanted: bool = True) -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=wanted and cpu_has_bfloat16())

@@ -1,0 +1,217 @@
+import json
+import pickle
+import shutil
+import subprocess
+import sys
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import marks, toy_corpus
+
+import phraseme
+from phraseme import Mwe, Sentence
+from phraseme.systems import Silent
+from phraseme.systems.accurate import sampling
+from phraseme.systems.accurate.inputs import REACH, STRETCH, Inventory
+from phraseme.systems.accurate.join import LINKS_ALONE, Pool, gather, learn_join
+from phraseme.systems.accurate.links import Links
+from phraseme.systems.fast.choose import choose
+from phraseme.systems.settings import AccurateSettings
+
+TEST = toy_corpus(40, seed=1)
+
+
+@pytest.fixture(scope="module")
+def options(encoder):
+    tuning = {"epochs": 6, "learning_rate": 0.003, "layers": 2, "tuned_layers": 1}
+    return {"system": "accurate", "encoder": encoder, **tuning}
+
+
+@pytest.fixture(scope="module")
+def model(options, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("accurate") / "model"
+    phraseme.train(toy_corpus(), folder, lang="en", **options)
+    return folder
+
+
+def perfect_links(length, mwes):
+    chances = np.zeros((length, 1 + REACH), np.float32)
+    for words in mwes:
+        for first, second in combinations(words * (1 + (len(words) == 1)), 2):
+            chances[first, second - first] = 0.99
+    return Links(chances, np.zeros((length, 1), np.float32), ["VID"], np.array([0]))
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=18))
+def test_links_express_gaps_interleaving_and_single_words(owners):
+    mwes = {tuple(i for i, o in enumerate(owners) if o == owner) for owner in set(owners) - {0}}
+    (found,) = LINKS_ALONE.find(gather([], "en", perfect_links(len(owners), mwes), None))
+    assert {mwe.words for mwe in found} == mwes
+
+
+def test_a_sets_score_is_its_weakest_best_link_less_the_strongest_that_leaves():
+    chances = np.random.default_rng(0).random((9, 1 + REACH), np.float32)
+    chances[np.add.outer(range(9), range(1 + REACH)) >= 9] = 0
+    links = Links(chances, np.zeros((9, 1), np.float32), ["VID"], np.array([0]))
+
+    def link(a, b):
+        return chances[min(a, b), abs(a - b)]
+
+    for words in combinations(range(9), 3):
+        weakest = min(max(link(a, b) for b in words if b != a) for a in words)
+        leaving = max(link(a, b) for a in words for b in range(9) if b not in words)
+        assert links.score(np.array([words])) == pytest.approx([weakest * (1 - leaving)])
+
+
+@given(st.integers(1, 3 * STRETCH))
+def test_every_pair_within_reach_is_scored_in_a_sentence_of_any_length(length):
+    sentence = Sentence.from_words(["a"] * length).with_mwes([Mwe((0,), "VID")])
+
+    def reader(stretches, batch):
+        return np.full(batch.pairs.shape[1], 9.0), np.zeros((len(batch.traits), 2), np.float32)
+
+    links = Links.read([sentence], "en", Inventory.learn({"en": [sentence]}), reader)
+    assert ((links.chances > 0) == (np.add.outer(range(length), range(1 + REACH)) < length)).all()
+
+
+def test_languages_are_drawn_by_the_square_root_of_their_size():
+    quotas = sampling.quotas({("ga", True): 100, ("de", True): 900})
+    assert quotas == {("ga", True): 250, ("de", True): 750}
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("links_know", [0, 1])
+def test_the_join_gains_from_good_links_and_loses_nothing_to_bad_ones(seed, links_know):
+    random = np.random.default_rng(seed)
+    labels = random.random(400) < 0.3
+    trees, links = (
+        np.float32(1 / (1 + np.exp(1 - knows * (4 * labels - 2) - 2 * random.normal(size=400))))
+        for knows in (1, links_know)
+    )
+    gold = [Sentence.from_words(["a"]).with_mwes([Mwe((0,), "VID")] * int(y)) for y in labels]
+    at = np.arange(400)
+    pool = Pool(at[:, None], at, trees, links, at % 2 == 0, ["VID"] * 400, [""] * 400)
+    alone = choose(pool.sets, trees, 0.3)
+    join, score = learn_join(pool, gold, 0.3)
+    tagged = [s.with_mwes(mwes) for s, mwes in zip(gold, join.find(pool), strict=True)]
+    assert phraseme.evaluate(gold, tagged).mwe == score
+    assert (
+        score.f >= 2 * labels[alone].sum() / (len(alone) + labels.sum()) + 0.03 * links_know - 1e-9
+    )
+
+
+def test_it_learns_with_and_without_columns_and_ignores_its_batch(model):
+    tagger = phraseme.load(model)
+    bare = [Sentence.from_words(s.forms) for s in TEST]
+    for given_as in TEST, bare:
+        tagged = tagger.tag(given_as)
+        result = phraseme.evaluate(TEST, tagged)
+        assert result.mwe.f > 0.95 and result.category_accuracy == 1
+        assert [*map(marks, tagged)] == [marks(tagger.tag([s])[0]) for s in given_as]
+    assert tagger.tag("") == [] and not tagger.tag(".")[0].mwes
+    assert tagger.card.scores["en"]["method"] == "held-out training data"
+    assert [path.name for path in model.parent.iterdir()] == ["model"]
+
+
+def test_both_runtimes_agree(model, monkeypatch):
+    sentences = [*TEST, Sentence.from_words(["\u200b", *TEST[0].forms * 90])]
+    small = phraseme.load(model).model.system.links.read(sentences, "en")
+    monkeypatch.setenv("PHRASEME_RUNTIME", "torch")
+    full = phraseme.load(model).model.system.links.read(sentences, "en")
+    assert full.chances.max() > 0.9 and np.allclose(small.chances, full.chances, atol=0.05)
+
+
+def test_tagging_needs_no_torch_and_switches_telemetry_off(model, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    program = f"""
+import os, sys
+sys.modules.update(dict.fromkeys(["torch", "transformers", "onnx"]))
+class Watch:
+    def find_spec(self, name, *_):
+        assert name != "onnxruntime" or os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+sys.meta_path.insert(0, Watch())
+import phraseme
+print(phraseme.load({str(model)!r}).tag("we gave the job up.")[0].mwes[0].lemma)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "give up\n"
+
+
+def test_it_tags_a_language_that_it_was_not_trained_on(model):
+    with pytest.warns(UserWarning, match="knows en, not 'nl'"):
+        tagger = phraseme.load(model, lang="Dutch")
+    assert phraseme.evaluate(TEST, tagger.tag(TEST)).mwe.f > 0.8
+    assert marks(tagger.tag("we gave the job up.")[0]) == [((1, 4), "VPC.full")]
+
+
+def test_a_tagger_outlives_its_folder(model, tmp_path):
+    tagger = phraseme.load(shutil.copytree(model, tmp_path / "copy"))
+    shutil.rmtree(tmp_path / "copy")
+    pickle.loads(pickle.dumps(tagger)).save(tmp_path / "again")
+    assert (tmp_path / "again/model.json").read_text() == (model / "model.json").read_text()
+
+
+def test_an_interrupted_run_resumes_to_the_same_model(model, options, tmp_path):
+    class Interrupt(Silent):
+        def note(self, message):
+            if message.startswith("epoch 4"):
+                raise KeyboardInterrupt
+
+    class Notes(Silent, list):
+        note = list.append
+
+    with pytest.raises(KeyboardInterrupt):
+        phraseme.train(toy_corpus(), tmp_path / "m", lang="en", progress=Interrupt(), **options)
+    notes = Notes([""])
+    phraseme.train(toy_corpus(), tmp_path / "m", lang="en", progress=notes, **options)
+    assert "resuming after epoch 3" in notes
+    assert (tmp_path / "m/model.json").read_text() == (model / "model.json").read_text()
+
+
+def test_each_language_keeps_its_own_categories(encoder, tmp_path, run):
+    renamed = [s.with_mwes(Mwe(m.words, "ID") for m in s.mwes) for s in toy_corpus(60, 2)]
+    for name, corpus in {"a": toy_corpus(60), "b": renamed, "dev": TEST}.items():
+        phraseme.write(corpus, tmp_path / f"{name}.cupt")
+    switches = ["--inhibition", "--adversarial", "--epochs=2", f"--encoder={encoder}"]
+    arguments = ["ga=a.cupt", "hi=b.cupt", "--dev=ga=dev.cupt", "--out=m", "--system=accurate"]
+    assert "discriminator accuracy" in run("train", *arguments, *switches).stderr
+    tagged = run("tag", "dev.cupt", "--model=m", "--lang=hi", "--to=jsonl").stdout.splitlines()
+    assert {m["category"] for line in tagged for m in json.loads(line)["mwes"]} == {"ID"}
+
+
+def test_a_model_can_start_from_another(model):
+    """Five sentences are too few to learn from, and too few to hold any out."""
+    few = toy_corpus(5, seed=3)
+    system = phraseme.train(few, lang="nl", system="accurate", encoder=str(model)).model.system
+    found = LINKS_ALONE.find(system.pool(TEST, "nl"))
+    tagged = [sentence.with_mwes(mwes) for sentence, mwes in zip(TEST, found, strict=True)]
+    assert phraseme.evaluate(TEST, tagged).mwe.f > 0.8
+
+
+def test_frozen_layers_give_what_the_whole_encoder_does(encoder):
+    import torch
+
+    from phraseme.systems.neural.frozen import FrozenEncoder, WordEncoder
+
+    whole, frozen = (k.pretrained(encoder, window=30).eval() for k in (WordEncoder, FrozenEncoder))
+    frozen.freeze(layers=2, tuned=1)
+    windows = [whole.windows(sentence.forms) for sentence in TEST]
+    frozen.remember([own[0] for own in windows[:20]])
+    for part in windows[:20], windows[10:]:
+        assert torch.allclose(frozen(part)[0], whole(part)[0], atol=0.01)
+    assert all(p.requires_grad == (".layer.1." in name) for name, p in frozen.named_parameters())
+
+
+def test_defaults_follow_the_machine(encoder):
+    from phraseme.systems.accurate.link_training import settle
+
+    small, large = {"en": toy_corpus(50)}, {"en": toy_corpus(50) * 1000}
+    chosen = [settle(AccurateSettings(), c, 12, gpu) for gpu in (0, 1) for c in (small, large)]
+    assert [(s.layers, s.tuned_layers, s.epochs) for s in chosen] == [
+        (8, 4, 10),
+        (8, 4, 3),
+        (12, 12, 10),
+        (12, 12, 10),
+    ]
