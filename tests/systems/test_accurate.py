@@ -52,7 +52,13 @@ def test_links_express_gaps_interleaving_and_single_words(owners):
     assert {mwe.words for mwe in found} == mwes
 
 
-def test_a_sets_score_is_its_weakest_best_link_less_the_strongest_that_leaves():
+@pytest.mark.parametrize("mwes", [{(0, 1), (1, 2)}, {(0, 1, 2), (0, 1, 5)}, {(0, 3), (2, 3, 50)}])
+def test_links_express_shared_words(mwes):
+    (found,) = LINKS_ALONE.find(gather([], "en", perfect_links(60, mwes), None))
+    assert {mwe.words for mwe in found} == mwes
+
+
+def test_a_sets_score_is_its_mean_link_less_that_of_a_word_that_would_complete_it():
     chances = np.random.default_rng(0).random((9, 1 + REACH), np.float32)
     chances[np.add.outer(range(9), range(1 + REACH)) >= 9] = 0
     links = Links(chances, np.zeros((9, 1), np.float32), ["VID"], np.array([0]))
@@ -61,9 +67,9 @@ def test_a_sets_score_is_its_weakest_best_link_less_the_strongest_that_leaves():
         return chances[min(a, b), abs(a - b)]
 
     for words in combinations(range(9), 3):
-        weakest = min(max(link(a, b) for b in words if b != a) for a in words)
-        leaving = max(link(a, b) for a in words for b in range(9) if b not in words)
-        assert links.score(np.array([words])) == pytest.approx([weakest * (1 - leaving)])
+        mean = sum(link(a, b) for a, b in combinations(words, 2)) / 3
+        leaving = max(min(link(a, b) for a in words) for b in range(9) if b not in words)
+        assert links.score(np.array([words])) == pytest.approx([mean * (1 - leaving)], abs=1e-6)
 
 
 @given(st.integers(1, 3 * STRETCH))

@@ -17,10 +17,12 @@ from phraseme.systems.fast.choose import choose
 from phraseme.systems.fast.trees import best_threshold
 
 _HOPELESS = 0.01
-_USUAL = np.array([0.7, 0.6, 0.2, 0.2, 0.45, 0.3])
+_USUAL = np.array([0.4, 0.55, 0.12, 0.1, 0.65, 0.19])
 """The weights that suit most corpora: see `Pool.evidence`."""
-_FIRMNESS = np.array([4.0, 50.0, 50.0] * 2)
+_FIRMNESS = np.array([6.0, 50.0, 200.0] * 2)
 """How strongly each weight is drawn to its usual value: one over its variance between corpora."""
+_DOUBT = np.array([0.02, 0.0001], np.float32)
+"""Added to the trees' and the links' chances: a set that one did not propose can still win."""
 _TREES_VOTE = 2.0
 """What the trees' choice of category adds to the links' log chances."""
 
@@ -40,7 +42,7 @@ class Pool:
     def evidence(self) -> Floats:
         """(candidates, 6): 1 and each half's log odds, for a known expression, then a new one."""
         chances = np.stack([self.trees, self.links], 1)
-        odds = np.log((chances + 0.003) / (1.003 - chances))
+        odds = np.log((chances + _DOUBT) / (1 - chances + _DOUBT))
         rows = np.column_stack([np.ones(len(odds), np.float32), odds])
         return np.hstack([rows * self.known[:, None], rows * ~self.known[:, None]])
 

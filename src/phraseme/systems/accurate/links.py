@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from phraseme.corpus import Sentence
 from phraseme.systems.accurate.inputs import REACH, Batch, Inventory, Stretch
@@ -18,7 +16,7 @@ Reader = Callable[[Sequence[Stretch], Batch], tuple[Floats, Floats]]
 
 _BATCH_WORDS = 1000
 _MOST_PAIRS = 3
-"""That start at one word."""
+"""That are proposed for one word."""
 _SETS_AT_ONCE = 5000
 _LEVELS = 0.02, 0.1, 0.3, 0.5, 0.7, 0.9
 
@@ -64,40 +62,42 @@ class Links:
         return cls(chances, categories, names, np.array(starts, np.int64))
 
     def groups(self) -> Ints:
-        """The sets that hang together by links of some strength, and the likely pairs and words."""
-        first, distance = np.nonzero(self.chances >= _LEVELS[0])
-        second, strength = first + distance, self.chances[first, distance]
-        pairs = np.stack([first, np.where(distance > 0, second, -1)], 1)
-        sets = [pairs[strength > np.sort(self.chances)[first, -1 - _MOST_PAIRS]]]
+        """Each word with one of its likeliest partners, and with all of them at several strengths.
+
+        All words of an MWE are linked to each other, so any that is not shared leads to the rest.
+        """
+        left, distance = np.nonzero(self.chances >= _LEVELS[0])
+        words = np.union1d(left, left + distance)[:, None]
+        near = words + np.arange(-REACH, REACH + 1)
+        chances = self._link(words, near)
+        likely = chances >= np.sort(chances)[:, -_MOST_PAIRS, None].clip(_LEVELS[0])
+        rows, steps = np.nonzero(likely & (likely.cumsum(1) <= _MOST_PAIRS))
+        sets = [np.stack([words[rows, 0], np.where(steps == REACH, -1, near[rows, steps])], 1)]
         for level in _LEVELS:
-            kept = (strength >= level) & (distance > 0)
-            ends = first[kept], second[kept]
-            graph = coo_array((strength[kept], ends), shape=(len(self.chances),) * 2)
-            labels = connected_components(graph, directed=False)[1]
-            members = np.unique(ends)
-            members = members[labels[members].argsort(kind="stable")]
-            parts = np.split(members, np.flatnonzero(np.diff(labels[members])) + 1)
-            sets += [part[None] for part in parts if 2 < len(part) <= LONGEST]
+            linked = (chances >= level) | (near == words)
+            sizes = linked.sum(1)
+            for size in np.unique(sizes[(sizes > 2) & (sizes <= LONGEST)]):
+                sets.append(near[linked & (sizes == size)[:, None]].reshape(-1, size))
         return np.unique(stack(sets), axis=0)
 
     def score(self, sets: Ints) -> Floats:
-        """The weakest member's best link, discounted by the strongest link that leaves the set."""
-        parts = np.array_split(sets, 1 + len(sets) // _SETS_AT_ONCE)
-        return np.concatenate([*map(self._score, parts)])
-
-    def _score(self, sets: Ints) -> Floats:
-        scores = np.zeros(len(sets), np.float32)
-        sizes, steps = (sets >= 0).sum(1), np.arange(-REACH, REACH + 1)
+        """The mean link within a set, times the chance that no other word links to all of it."""
+        scores, sizes = np.zeros(len(sets), np.float32), (sets >= 0).sum(1)
         for size in np.unique(sizes):
-            members = sets[sizes == size, :size, None]
-            others = members + steps
-            links = self.chances[np.minimum(members, others).clip(0), abs(steps)] * (others >= 0)
-            inside = np.zeros(others.shape, np.bool_)
-            for member in members.swapaxes(0, 1):
-                inside |= others == member[:, None]
-            best = (links * (inside & ((steps != 0) | (size == 1)))).max(2)
-            scores[sizes == size] = best.min(1) * (1 - (links * ~inside).max((1, 2)))
+            rows = np.flatnonzero(sizes == size)
+            first, second = np.triu_indices(size, min(1, size - 1))
+            for part in np.array_split(rows, 1 + len(rows) // _SETS_AT_ONCE):
+                members = sets[part, :size]
+                within = self._link(members[:, first], members[:, second]).mean(1)
+                others = members[:, :1, None] + np.arange(-REACH, REACH + 1)
+                beyond = self._link(members[..., None], others) * (others != members[..., None])
+                scores[part] = within * (1 - beyond.min(1).max(1))
         return scores
+
+    def _link(self, one: Ints, other: Ints) -> Floats:
+        first, distance = np.minimum(one, other), abs(one - other)
+        chances = self.chances[first.clip(0), distance.clip(max=REACH)]
+        return np.where((first >= 0) & (distance <= REACH), chances, np.float32(0))
 
     def categorise(self, sets: Ints) -> Floats:
         """(sets, categories): the members' summed votes."""
