@@ -11,6 +11,7 @@ import numpy as np
 from phraseme.corpus import Sentence
 from phraseme.systems import Corpora
 from phraseme.systems.fast.arrays import Ints
+from phraseme.systems.fast.words import head_number
 
 REACH = 64
 """How far apart two linked words may be. Particles can end a long clause."""
@@ -143,8 +144,8 @@ def _numbered(*names: str) -> dict[str, int]:
 
 def _heads(sentence: Sentence) -> list[int]:
     length = len(sentence.forms)
-    cells = sentence.column("HEAD") or ()
-    return [int(c) - 1 if c.isdecimal() and len(c) < 9 and int(c) <= length else -1 for c in cells]
+    numbers = map(head_number, sentence.column("HEAD") or ())
+    return [number - 1 if number <= length else -1 for number in numbers]
 
 
 def _traits(sentence: Sentence, language: str) -> list[list[str]]:

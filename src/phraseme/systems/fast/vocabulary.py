@@ -2,7 +2,7 @@
 
 import struct
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -43,6 +43,7 @@ TRAITS = (
 )
 
 _PACK = struct.Struct(f"={len(TRAITS)}Q").pack
+_PACK_ONE = struct.Struct("=Q").pack
 _LETTERS = [hash_text(str(byte)) >> 16 for byte in range(256)]
 _CLOSED_CLASS = 150
 _RANKED = 4000
@@ -63,7 +64,7 @@ class Vocabulary:
         self._ranks = {lemma: rank for rank, lemma in enumerate(ranked)}
         self._lemmatize = lemmatizer(language)
         self._cached = lru_cache(CACHED_WORDS)(self._describe)
-        self.cell_hash = lru_cache(CACHED_WORDS)(lambda cell: hash_text(fold(cell, language)))
+        self._cell = lru_cache(CACHED_WORDS)(lambda c: _PACK_ONE(hash_text(fold(c, language))))
 
     @classmethod
     def learn(
@@ -87,6 +88,9 @@ class Vocabulary:
         describe = self._cached if max(map(len, forms), default=0) <= _LONGEST else self._clipped
         packed = np.frombuffer(b"".join(map(describe, forms)), np.uint64)
         return packed.reshape(-1, len(TRAITS)).T
+
+    def hash_cells(self, cells: Iterable[str]) -> Hashes:
+        return np.frombuffer(b"".join(map(self._cell, cells)), np.uint64)
 
     def is_function_word(self, lemma: str) -> bool:
         return self._ranks.get(lemma, _RANKED) < _CLOSED_CLASS

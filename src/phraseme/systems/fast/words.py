@@ -97,7 +97,7 @@ def _keep_telling_capitals(words: Words, forms: Sequence[str]) -> None:
 
 
 @lru_cache(1000)
-def _head_number(cell: str) -> int:
+def head_number(cell: str) -> int:
     return int(cell) if cell.isdecimal() and len(cell) < 9 else 0
 
 
@@ -112,9 +112,9 @@ def _add_parse(
         return column
 
     def hashes(name: str) -> Hashes:
-        return np.fromiter(map(vocabulary.cell_hash, cells(name)), np.uint64, traits.shape[1])
+        return vocabulary.hash_cells(cells(name))
 
-    numbers = np.fromiter(map(_head_number, cells("HEAD")), np.int64, traits.shape[1])
+    numbers = np.fromiter(map(head_number, cells("HEAD")), np.int64, traits.shape[1])
     lengths = np.diff(starts, append=traits.shape[1])
     given = numbers[1:]
     # A head outside the sentence counts as none. Cycles do no harm: nothing follows a chain.
@@ -122,13 +122,13 @@ def _add_parse(
     heads = np.concatenate([[0], np.where(inside, starts.repeat(lengths) + given - 1, 0)])
     lemmas, pos, relations = hashes("LEMMA"), hashes("UPOS"), hashes("DEPREL")
     traits[ROWS["own"]] = traits[ROWS["lemma"]]
-    np.copyto(traits[ROWS["lemma"]], lemmas, where=lemmas != vocabulary.cell_hash("_"))
+    np.copyto(traits[ROWS["lemma"]], lemmas, where=lemmas != vocabulary.hash_cells(["_"]))
     traits[ROWS["pos"]], traits[ROWS["relation"]] = pos, relations
     traits[ROWS["morphology"]], traits[ROWS["headpos"]] = hashes("FEATS"), pos[heads]
     traits[ROWS["dependents"]] = traits[ROWS["markers"]] = 0
     counted = (heads > 0) & (traits[ROWS["punctuation"]] == 0)
     np.add.at(traits[ROWS["dependents"]], heads[counted], relations[counted])
-    counted &= (pos[:, None] == [np.uint64(vocabulary.cell_hash(t)) for t in _MARKERS]).any(1)
+    counted &= (pos[:, None] == vocabulary.hash_cells(_MARKERS)).any(1)
     np.add.at(traits[ROWS["markers"]], heads[counted], traits[ROWS["lemma"]][counted])
     return heads
 
