@@ -63,7 +63,7 @@ class Benchmark:
 
     def _rate(self, what, words, measured):
         rate = words / measured[0]
-        return what, f"{rate:,.0f} words/s, {rate / self._mbert[0]:.0f} × mBERT", measured[1]
+        return what, f"{rate:,.0f} words/s, {rate / self._mbert[0]:.3g} × mBERT", measured[1]
 
     def _tag(self, what, language, path, words, jobs=1):
         options = [
@@ -110,6 +110,14 @@ class Benchmark:
         yield self._tag("text to JSON Lines", "en", path, 10 * MILLION)
         yield self._tag("the same with --jobs 2", "en", path, 10 * MILLION, jobs=2)
 
+    def largest(self):
+        for code in LANGUAGES:
+            if code != "en":
+                yield self._tag(
+                    "text to JSON Lines", code, self._raw(code, 10 * MILLION), 10 * MILLION
+                )
+            yield self._tag("cupt to cupt", code, self._parsed(code, 10 * MILLION), 10 * MILLION)
+
     def hostile(self):
         path, draw = self._folder / "hostile.txt", random.Random(0)
         path.write_text("take give up out of the make a " * 12_500)
@@ -136,10 +144,11 @@ class Benchmark:
             )
 
     def http(self):
-        texts = [sentence.text for sentence in inputs.corpus(self._data, inputs.PARSED["en"])]
-        rate, errors, memory = service.measure("en", texts, 30)
-        result = f"{rate:.0f} requests/s, {errors} errors; MB every 10 s: {memory}"
-        yield "HTTP, en, one sentence, 16 clients, 30 s", result, max(memory)
+        for code, seconds in zip(LANGUAGES, (30, 10, 10), strict=True):
+            texts = [sentence.text for sentence in inputs.corpus(self._data, inputs.PARSED[code])]
+            rate, errors, memory = service.measure(code, texts, seconds)
+            result = f"{rate:.0f} requests/s, {errors} errors; MB every 10 s: {memory}"
+            yield f"HTTP, {code}, one sentence, 16 clients, {seconds} s", result, max(memory)
 
     def corpora(self):
         path = self._parsed("en", MILLION)
@@ -165,6 +174,24 @@ class Benchmark:
                 "train", path, "--lang=cs", "--out", self._folder / "model"
             )
             yield f"train, {words:,} Czech and Polish words", f"{seconds:.0f} s", megabytes
+
+    def accurate(self):
+        corpus = [s for p in ("train", "dev") for s in inputs.corpus(self._data, f"streusle/{p}")]
+        phraseme.write(inputs.take(corpus, 50_000), path := self._folder / "train.cupt")
+        model = self._folder / "accurate"
+        options = ["--lang=en", "--system=accurate", "--out", model]
+        seconds, megabytes = command("train", path, *options, cores="0,1")
+        yield "accurate, train, 50,000 words, two cores", f"{seconds:.0f} s", megabytes
+        seconds, megabytes = command("tag", "--model", model, "--text=Go.", cores="0,1")
+        yield "accurate, tag --text", f"{seconds:.2f} s", megabytes
+        for what, path in {
+            "text": self._raw("en", 100_000),
+            "cupt": self._parsed("en", 100_000),
+        }.items():
+            measured = command("tag", path, "--model", model, "-o", "/dev/null", cores="0,1")
+            yield self._rate(f"accurate, {what}, en, 100,000 words, two cores", 100_000, measured)
+        seconds, megabytes = probe("one_by_one", model, self._raw("en", 10_000), cores="0,1")
+        yield "accurate, sentence by sentence", f"{1000 * seconds:.1f} ms each", megabytes
 
     def padding(self):
         sentences = random.Random(0).sample(inputs.corpus(self._data, "parseme-1.2/GA/dev"), 64)

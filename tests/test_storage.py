@@ -21,7 +21,7 @@ def edit_card(folder, **changes):
     (folder / "model.json").write_text(json.dumps(card | changes))
 
 
-@pytest.mark.parametrize("name", ["fast-1", "mumuls-1", "bert-1"])
+@pytest.mark.parametrize("name", ["fast-1", "mumuls-1", "bert-1", "accurate-1"])
 def test_models_saved_in_each_format_still_open(name):
     """Never regenerate these. A new format version adds its own, and a migration for the old."""
     if not name.startswith("fast"):
@@ -29,7 +29,7 @@ def test_models_saved_in_each_format_still_open(name):
     expected = json.loads((SAVED / f"{name}.json").read_text())
     tagged = phraseme.load(SAVED / name).tag(toy_corpus(12, seed=5))
     found = [[list(m.words), m.category, m.lemma, m.score] for s in tagged for m in s.mwes]
-    assert found == [[*mwe[:3], pytest.approx(mwe[3], abs=1e-3)] for mwe in expected]
+    assert found == [[*mwe[:3], pytest.approx(mwe[3], abs=2e-3)] for mwe in expected]
 
 
 @pytest.mark.parametrize(

@@ -96,16 +96,21 @@ def read_card(folder: Path) -> Card:
         raise ModelError(f"{folder}: damaged model; {CARD} cannot be read ({error})") from error
 
 
-def load(folder: Path) -> Model:
+def verify(folder: Path) -> Card:
+    """Check the files before any is used: a native library may crash on damaged bytes."""
     card = read_card(folder)
-    needed = [f"{language}.json.gz" for language in card.languages]
-    # Checked first, since a native library that is handed damaged bytes may crash.
-    for name in {*card.files, *needed, *_contents(folder)} - {CARD}:
+    for name in {*card.files, *_contents(folder)} - {CARD}:
         path = folder / name
         if not path.resolve().is_relative_to(folder.resolve()):
             raise ModelError(f"{folder}: {name} leads outside the model's folder")
         if name in card.files and not (path.is_file() and files.digest(path) == card.files[name]):
             raise ModelError(f"{folder}: damaged model; {name} is missing or has been changed")
+    return card
+
+
+def load(folder: Path) -> Model:
+    card = verify(folder)
+    needed = [f"{language}.json.gz" for language in card.languages]
     try:
         settings = settings_for(card.system, card.settings)
         system = systems.module(card.system).load(folder, settings, card.languages)

@@ -70,6 +70,8 @@ def train(
     corpora, described = _read(sources, "training data", encoding)
     dev_corpora, _ = _read(dev_sources, "dev data", encoding)
     _refuse_overlap(corpora, dev_corpora)
+    if "encoder" in settings and Path(settings["encoder"], storage.CARD).is_file():
+        described += storage.verify(Path(settings["encoder"])).data
 
     splitters = {language: learn_splitter(corpus, language) for language, corpus in corpora.items()}
     checkpoint = None if out is None else Path(f"{Path(out).resolve()}.checkpoint")
@@ -128,9 +130,9 @@ def _by_language(data: Data, lang: str | None, part: str) -> dict[str, list[Corp
 
 def _read(
     sources: Mapping[str, Sequence[Corpus]], role: str, encoding: str
-) -> tuple[dict[str, list[Sentence]], list[dict[str, Any]]]:
+) -> tuple[dict[str, list[Sentence]], list[Mapping[str, Any]]]:
     corpora: dict[str, list[Sentence]] = {}
-    described = []
+    described: list[Mapping[str, Any]] = []
     for language, group in sources.items():
         for corpus in group:
             sentences = list(annotated(corpus, role, encoding=encoding))

@@ -9,6 +9,7 @@ import pytest
 from samples import cupt, toy_corpus
 
 import phraseme
+from phraseme.reproduce.runs import Benchmark
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, terminals and limits")
 COMMAND = [sys.executable, "-m", "phraseme"]
@@ -166,6 +167,15 @@ def test_reproduce_runs_what_there_is_data_for_and_only_once(run, tmp_path):
     assert first.stdout == again.stdout and "43.7" in first.stdout
     paper = run("reproduce", "avram", "--data", "data", "--report-only").stdout
     assert "– (27.45)" in paper and "Not run: DE, EL" in paper
+    assert "discontinuous" in run("reproduce", "accurate", "--data=data", "--report-only").stdout
+
+
+def test_reproduce_lends_lemmas_to_a_training_file_that_has_none(tmp_path):
+    phraseme.write(toy_corpus(60), train := tmp_path / "train.parsemetsv")
+    phraseme.write(toy_corpus(20, 1), test := tmp_path / "test.cupt")
+    seen = Benchmark("parseme-1.2", "und", train, None, test).seen()
+    assert phraseme.evaluate(test, test, train).subsets["seen"].gold == 0
+    assert phraseme.evaluate(test, test, seen).subsets["unseen"].gold == 0
 
 
 @posix

@@ -3,6 +3,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +14,7 @@ from samples import marks, toy_corpus
 
 import phraseme
 from phraseme import Mwe, Sentence
+from phraseme.reproduce import reproduce, runs
 from phraseme.systems import Silent
 from phraseme.systems.accurate import sampling
 from phraseme.systems.accurate.inputs import REACH, STRETCH, Inventory
@@ -122,6 +124,21 @@ def test_it_learns_with_and_without_columns_and_ignores_its_batch(model):
     assert [path.name for path in model.parent.iterdir()] == ["model"]
 
 
+def test_typography_and_shouting_change_nothing(model):
+    links = phraseme.load(model).model.system.links
+    texts = "we gave l'idée up", "we gave l’ide\u0301e up", "WE GAVE L'IDÉE UP"
+    plain, *others = (links.read([Sentence.from_words(t.split())], "en").chances for t in texts)
+    assert all((plain == other).all() for other in others)
+
+
+def test_columns_that_training_lacked_are_ignored(model):
+    bare = [Sentence.from_words(s.forms).with_mwes(s.mwes) for s in toy_corpus(10)]
+    tagger = phraseme.train(bare, lang="en", system="accurate", encoder=str(model), epochs=1)
+    given = tagger.model.system.links.read(toy_corpus(10), "en")
+    assert (given.chances == tagger.model.system.links.read(bare, "en").chances).all()
+    assert [source["words"] > 1000 for source in tagger.card.data] == [False, True]
+
+
 def test_both_runtimes_agree(model, monkeypatch):
     sentences = [*TEST, Sentence.from_words(["\u200b", *TEST[0].forms * 90])]
     small = phraseme.load(model).model.system.links.read(sentences, "en")
@@ -196,6 +213,15 @@ def test_a_model_can_start_from_another(model):
     assert phraseme.evaluate(TEST, tagged).mwe.f > 0.8
 
 
+def test_a_reproduced_run_starts_from_other_languages(model, tmp_path, monkeypatch):
+    for seed, name in enumerate(["1.2/HI/train", "1.2/HI/test", "1.1/FR/dev"]):
+        (path := tmp_path / f"parseme-{name}.cupt").parent.mkdir(parents=True, exist_ok=True)
+        phraseme.write(toy_corpus(10, seed), path)
+    monkeypatch.setattr(runs, "train", partial(phraseme.train, encoder=str(model)))
+    (table,) = reproduce("accurate", tmp_path, tmp_path / "runs")
+    assert "first trained on FR" in table.note and float(table.rows[0][3]) > 70
+
+
 def test_frozen_layers_give_what_the_whole_encoder_does(encoder):
     import torch
 
@@ -216,8 +242,8 @@ def test_defaults_follow_the_machine(encoder):
     small, large = {"en": toy_corpus(50)}, {"en": toy_corpus(50) * 1000}
     chosen = [settle(AccurateSettings(), c, 12, gpu) for gpu in (0, 1) for c in (small, large)]
     assert [(s.layers, s.tuned_layers, s.epochs) for s in chosen] == [
-        (8, 4, 10),
+        (8, 4, 8),
         (8, 4, 3),
-        (12, 12, 10),
-        (12, 12, 10),
+        (12, 12, 8),
+        (12, 12, 8),
     ]

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import string
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,9 +14,11 @@ import orjson
 from phraseme import files
 from phraseme.corpus import Sentence
 from phraseme.formats import cupt, read
-from phraseme.scoring.evaluation import Evaluation, annotated, evaluate
+from phraseme.scoring.evaluation import Corpus, Evaluation, annotated, evaluate
 from phraseme.systems import Job, Progress, clear_checkpoint, module
 from phraseme.systems.settings import settings_for
+from phraseme.text.lemmas import lemmatizer
+from phraseme.training import train
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
@@ -44,6 +47,28 @@ class Benchmark:
     def train_and_dev(self) -> list[Path]:
         return [self.train, self.dev] if self.dev else [self.train]
 
+    def seen(self) -> list[Corpus]:
+        """Train and dev, for the scorer, which tells unseen MWEs by their lemmas.
+
+        If the training file alone lacks lemmas, each word gets the one that it usually has in the
+        other files, or else the dictionary's. No system is shown these.
+        """
+        if next(read(self.train)).column("LEMMA") or not next(read(self.test)).column("LEMMA"):
+            return [*self.train_and_dev]
+        others = (s for path in (self.test, *self.train_and_dev[1:]) for s in read(path))
+        pairs = Counter(
+            p for s in others for p in zip(s.forms, s.column("LEMMA") or (), strict=False)
+        )
+        usual = {form: lemma for (form, lemma), _ in reversed(pairs.most_common())}
+        listed = lemmatizer(self.language)
+        train = [
+            Sentence.from_words(
+                s.forms, lemma=[usual.get(f) or listed(f) or f for f in s.forms]
+            ).with_mwes(s.mwes)
+            for s in annotated(self.train, "train")
+        ]
+        return [train, *self.train_and_dev[1:]]
+
 
 @dataclass(frozen=True, slots=True)
 class Result:
@@ -64,13 +89,15 @@ class Run:
     system: str = "fast"
     settings: Mapping[str, Any] = field(default_factory=dict)
     words_only: bool = False
+    others: Mapping[str, Path] = field(default_factory=dict)
+    """Corpora of other languages. The run starts from a model of those, which runs share."""
 
     def folder(self, work: Path, seed: int) -> Path:
         """Named by all that decides the outcome, except the code."""
         settings = settings_for(self.system, self.settings)
         digest = hashlib.sha256(repr((settings, self.words_only, seed)).encode())
         for benchmark in self.benchmarks:
-            for path in (*benchmark.train_and_dev, benchmark.test):
+            for path in (*benchmark.train_and_dev, benchmark.test, *self.others.values()):
                 digest.update(path.read_bytes())
         return work / f"{self.name}-{digest.hexdigest()[:10]}"
 
@@ -85,7 +112,9 @@ class Run:
             for b in self.benchmarks
         }
         job = Job(corpora, seed=seed, checkpoint=folder / "checkpoint", progress=progress)
-        system = module(self.system).train(job, settings_for(self.system, self.settings)).system
+        start = {"encoder": str(starting_model(self.others, work, progress))} if self.others else {}
+        settings = settings_for(self.system, {**self.settings, **start})
+        system = module(self.system).train(job, settings).system
         if os.environ.get("RANK", "0") != "0":
             return
         folder.mkdir(parents=True, exist_ok=True)
@@ -110,13 +139,25 @@ class Run:
         results = {}
         for b in self.benchmarks:
             predicted = folder / f"{b.language}.cupt"
-            both = evaluate(b.test, predicted, b.train_and_dev)
-            train = evaluate(b.test, predicted, b.train) if b.dev else both
+            seen = b.seen()
+            both = evaluate(b.test, predicted, seen)
+            train = evaluate(b.test, predicted, seen[:1]) if b.dev else both
             results[b.language] = Result(both, train, log[-1] if log else {}, predicted)
         return results
 
     def _view(self, sentences: Iterable[Sentence]) -> list[Sentence]:
         return [only_words(s, s.forms) if self.words_only else s for s in sentences]
+
+
+def starting_model(corpora: Mapping[str, Path], work: Path, progress: Progress) -> Path:
+    """The folder of an `accurate` model of these languages, which is trained unless it is there."""
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in corpora.values()))
+    folder = work / f"accurate-start-{digest.hexdigest()[:10]}"
+    if not folder.exists():
+        progress.note(f"training a model of {', '.join(corpora)} to start from")
+        work.mkdir(parents=True, exist_ok=True)
+        train(corpora, folder, system="accurate", batch_size=16, progress=progress)
+    return folder
 
 
 def only_words(sentence: Sentence, forms: Iterable[str]) -> Sentence:

@@ -1,8 +1,10 @@
 """Which runs make up each suite."""
 
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from phraseme import files
 from phraseme.reproduce.runs import Benchmark, Run
 
 EDITION_1_0 = "bg cs de el es fa fr he hu it lt mt pl pt ro sl sv tr".split()  # noqa: SIM905
@@ -17,7 +19,23 @@ MULTILINGUAL = {
 }
 _OWN_ENCODERS = {"de": "google-bert/bert-base-german-cased", "zh": "google-bert/bert-base-chinese"}
 
-Finder = Callable[[str, Collection[str]], list[Benchmark]]
+_OTHER_LANGUAGES = "es eu fr hu it pl tr".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True, slots=True)
+class Finder:
+    data: Path
+    only: Collection[str]
+
+    def __call__(self, edition: str, languages: Collection[str]) -> list[Benchmark]:
+        wanted = [language for language in languages if not self.only or language in self.only]
+        return [b for language in wanted if (b := Benchmark.find(self.data, edition, language))]
+
+
+def other_languages(data: Path) -> dict[str, Path]:
+    """Edition 1.1's dev files of languages that `accurate` is not scored on."""
+    found = {c: files.find(data / "parseme-1.1" / c.upper(), "dev.cupt") for c in _OTHER_LANGUAGES}
+    return {language: path for language, path in found.items() if path}
 
 
 def _fast(
@@ -28,6 +46,17 @@ def _fast(
             yield Run(f"fast-{edition}-{b.language}", [b], words_only=b.language in words_only)
 
     return runs
+
+
+def _accurate(find: Finder) -> Iterator[Run]:
+    others = other_languages(find.data)
+    editions = {"parseme-1.2": ["ga", "hi", "de"], "parseme-1.1": ["en", "fa"], "streusle": ["en"]}
+    for edition, languages in editions.items():
+        for b in find(edition, languages):
+            run = Run(f"accurate-{edition}-{b.language}", [b], "accurate", others=others)
+            yield run
+            if b.language == "ga":
+                yield replace(run, name=f"{run.name}-train-only", benchmarks=[replace(b, dev=None)])
 
 
 def _mumuls(find: Finder) -> Iterator[Run]:
@@ -58,6 +87,7 @@ _FAST = {
 SUITES: dict[str, Callable[[Finder], Iterator[Run]]] = {
     "fast": lambda find: (run for suite in _FAST.values() for run in suite(find)),
     **_FAST,
+    "accurate": _accurate,
     "mumuls": _mumuls,
     "avram": _avram,
 }
@@ -65,9 +95,4 @@ SUITES: dict[str, Callable[[Finder], Iterator[Run]]] = {
 
 def plan(suite: str, data: Path, only: Collection[str] = ()) -> list[Run]:
     """The runs for which there is data, in ``only`` these languages if any are given."""
-
-    def find(edition: str, languages: Collection[str]) -> list[Benchmark]:
-        wanted = [language for language in languages if not only or language in only]
-        return [b for language in wanted if (b := Benchmark.find(data, edition, language))]
-
-    return list(SUITES[suite](find))
+    return list(SUITES[suite](Finder(data, only)))

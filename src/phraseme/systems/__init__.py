@@ -60,6 +60,11 @@ def clear_checkpoint(folder: Path) -> None:
         folder.rmdir()
 
 
+def usual_columns(sentences: Sequence[Sentence], names: Sequence[str]) -> list[str]:
+    """The columns that enough of the sentences have for a system to learn to rely on them."""
+    return [n for n in names if sum(bool(s.column(n)) for s in sentences) > 0.7 * len(sentences)]
+
+
 class System(Protocol):
     def find(
         self, sentences: Sequence[Sentence], language: str, min_score: float | None

@@ -14,7 +14,7 @@ CACHED_WORDS = 140_000
 """The size of each cache of word types, which bounds memory on endless new words."""
 
 _TYPOGRAPHY = str.maketrans(
-    {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", "İ": "i"}
+    {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "‐": "-", "‑": "-"}
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -29,9 +29,13 @@ def fold(form: str, language: str) -> str:
         form = unicodedata.normalize("NFC", form).replace("I", "ı")
     if form.isascii():
         return form.lower()
+    return regular(form).replace("İ", "i").lower()
+
+
+def regular(form: str) -> str:
+    """Composed accents and straight quotes, in the same case."""
     form = unicodedata.normalize("NFC", form)
-    plain = form.isalpha() and "İ" not in form and "ʼ" not in form
-    return (form if plain else form.translate(_TYPOGRAPHY)).lower()
+    return form if form.isalpha() and "ʼ" not in form else form.translate(_TYPOGRAPHY)
 
 
 def unaccented(text: str) -> str:

@@ -8,7 +8,7 @@ from phraseme.systems.neural.layers import LateralInhibition
 from phraseme.systems.settings import AccurateSettings
 
 _WORD_WIDTH, _TRAIT_WIDTH, _PAIR_WIDTH = 256, 64, 128
-_DROPOUT = 0.25
+_DROPOUT = 0.35
 
 
 class Head(nn.Module):

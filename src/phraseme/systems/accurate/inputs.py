@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phraseme.corpus import Sentence
-from phraseme.systems import Corpora
+from phraseme.corpus import Sentence, Table
+from phraseme.systems import Corpora, usual_columns
 from phraseme.systems.fast.arrays import Ints
 from phraseme.systems.fast.words import head_number
+from phraseme.text.lemmas import fold, regular
 
 REACH = 64
 """How far apart two linked words may be. Particles can end a long clause."""
@@ -20,6 +21,7 @@ STRETCH = 512
 KINSHIPS = 7
 DISTANCES = 20
 
+_COLUMNS = "LEMMA", "UPOS", "XPOS", "DEPREL", "HEAD"
 _OWN_TRAITS = 6
 _DISTANCE_CLASSES = np.searchsorted([*range(13), 15, 18, 22, 27, 34, 45], np.arange(REACH + 1))
 _MOST_TRAITS = 50_000
@@ -60,15 +62,19 @@ class Inventory:
     """All three are numbered from 1."""
     languages: dict[str, list[str]]
     """The categories of each."""
+    columns: dict[str, list[str]]
+    """By language, those that are read. For any other language, all are."""
 
     @classmethod
     def learn(cls, corpora: Corpora, earlier: "Inventory | None" = None) -> "Inventory":
         """What is in the earlier inventory keeps its number."""
-        earlier = earlier or cls({}, {}, {}, {})
+        earlier = earlier or cls({}, {}, {}, {}, {})
         traits: Counter[str] = Counter()
         relations: set[str] = set()
+        columns = {language: usual_columns(own, _COLUMNS) for language, own in corpora.items()}
         for language, sentences in corpora.items():
             for sentence in sentences:
+                sentence = _as_read(sentence, language, columns[language])
                 traits.update(t for row in _traits(sentence, language) for t in row if t)
                 relations.update(sentence.column("DEPREL") or ())
         frequent = [trait for trait, count in traits.most_common(_MOST_TRAITS) if count >= 3]
@@ -81,6 +87,7 @@ class Inventory:
             _numbered(*earlier.relations, *sorted(relations)),
             _numbered(*earlier.categories, *chain(*languages.values())),
             languages,
+            columns,
         )
 
     def categories_of(self, language: str) -> list[str]:
@@ -89,6 +96,7 @@ class Inventory:
 
     def stretches(self, sentence: Sentence, language: str) -> Iterator[tuple[int, Stretch]]:
         """Each with its start. Any two words within reach of each other share one."""
+        sentence = _as_read(sentence, language, self.columns.get(language, _COLUMNS))
         traits = np.array([[self.traits.get(t, 0) for t in r] for r in _traits(sentence, language)])
         names = sentence.column("DEPREL") or [""] * len(sentence.forms)
         relations = np.array([self.relations.get(name, 0) for name in names])
@@ -138,6 +146,14 @@ class Inventory:
         return np.array([first, second, _DISTANCE_CLASSES[second - first], ties])
 
 
+def _as_read(sentence: Sentence, language: str, columns: Sequence[str]) -> Sentence:
+    """With only these columns, in regular spelling, and in lower case if it is all in capitals."""
+    shouted = "".join(sentence.forms).isupper()
+    forms = [fold(form, language) if shouted else regular(form) for form in sentence.forms]
+    kept = {name: cells for name in columns if (cells := sentence.column(name))}
+    return Sentence(forms, Table(kept))
+
+
 def _numbered(*names: str) -> dict[str, int]:
     return {name: number for number, name in enumerate(dict.fromkeys(names), 1)}
 
@@ -150,7 +166,7 @@ def _heads(sentence: Sentence) -> list[int]:
 
 def _traits(sentence: Sentence, language: str) -> list[list[str]]:
     """A row for each kind of trait, a cell for each word. Those that need no column come first."""
-    lower = [form.lower() for form in sentence.forms]
+    lower = [fold(form, language) for form in sentence.forms]
     kinds: dict[str, Sequence[str] | None] = {
         "language": [language] * len(lower),
         "form": lower,
@@ -158,7 +174,7 @@ def _traits(sentence: Sentence, language: str) -> list[list[str]]:
         "suffix": [form[-3:] for form in lower],
         "ending": [form[-1:] for form in lower],
         "shape": [f"{f[:1].isupper():d}{f.isupper():d}{f.isalpha():d}" for f in sentence.forms],
-        **{name: sentence.column(name) for name in ("LEMMA", "UPOS", "XPOS", "DEPREL")},
+        **{name: sentence.column(name) for name in _COLUMNS[:-1]},
     }
     tags, heads = kinds["UPOS"], _heads(sentence)
     kinds["head"] = tags and [tags[head] if head >= 0 else "" for head in heads]

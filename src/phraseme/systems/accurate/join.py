@@ -17,14 +17,12 @@ from phraseme.systems.fast.choose import choose
 from phraseme.systems.fast.trees import best_threshold
 
 _HOPELESS = 0.01
-_USUAL = np.array([0.4, 0.55, 0.12, 0.1, 0.65, 0.19])
+_USUAL = np.array([0.5, 0.5, 0.13, 0.05, 0.65, 0.18])
 """The weights that suit most corpora: see `Pool.evidence`."""
-_FIRMNESS = np.array([6.0, 50.0, 200.0] * 2)
+_FIRMNESS = np.array([6.0, 50.0, 80.0] * 2)
 """How strongly each weight is drawn to its usual value: one over its variance between corpora."""
 _DOUBT = np.array([0.02, 0.0001], np.float32)
 """Added to the trees' and the links' chances: a set that one did not propose can still win."""
-_TREES_VOTE = 2.0
-"""What the trees' choice of category adds to the links' log chances."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,15 +56,13 @@ def gather(sentences: Sequence[Sentence], language: str, links: Links, trees: Fa
     scores = np.array([mwe.score for mwe in pool.values()], np.float32), links.score(sets)
     kept = np.maximum(*scores) >= _HOPELESS
     sets, mwes = sets[kept], list(compress(pool.values(), kept))
-    theirs = np.array([mwe.category for mwe in mwes], str)[:, None] == np.array(links.names)
-    guesses = (links.categorise(sets) + _TREES_VOTE * theirs).argmax(1).tolist()
     return Pool(
         sets,
         links.starts,
         scores[0][kept],
         scores[1][kept],
         np.array([mwe.seen for mwe in mwes], np.bool_),
-        [m.category if m.seen else links.names[g] for m, g in zip(mwes, guesses, strict=True)],
+        [mwe.category or ours for mwe, ours in zip(mwes, links.categorise(sets), strict=True)],
         [mwe.lemma for mwe in mwes],
     )
 

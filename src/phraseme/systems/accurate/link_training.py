@@ -20,8 +20,8 @@ from phraseme.systems.neural.loop import Recipe, fit
 from phraseme.systems.neural.precision import mixed_on_cpu
 from phraseme.systems.settings import AccurateSettings
 
-_EPOCHS = 3, 10
-_CPU_WORDS = 300_000
+_EPOCHS = 3, 8
+_CPU_WORDS = 250_000
 """How many words a CPU reads in all, as far as the limits on epochs allow."""
 _CPU_TUNED_LAYERS = 4
 _SAMPLE = 200

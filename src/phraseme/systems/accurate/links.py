@@ -99,10 +99,10 @@ class Links:
         chances = self.chances[first.clip(0), distance.clip(max=REACH)]
         return np.where((first >= 0) & (distance <= REACH), chances, np.float32(0))
 
-    def categorise(self, sets: Ints) -> Floats:
-        """(sets, categories): the members' summed votes."""
-        votes: Floats = (self.categories[sets] * (sets >= 0)[..., None]).sum(1)
-        return votes
+    def categorise(self, sets: Ints) -> list[str]:
+        """By the members' summed votes."""
+        votes = (self.categories[sets] * (sets >= 0)[..., None]).sum(1)
+        return [self.names[best] for best in votes.argmax(1)]
 
 
 def _by_length(placed: list[tuple[int, Stretch]]) -> Iterator[list[tuple[int, Stretch]]]:

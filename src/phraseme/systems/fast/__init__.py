@@ -11,7 +11,7 @@ import numpy as np
 from phraseme.corpus import Mwe, Sentence
 from phraseme.errors import InputError
 from phraseme.lexicons import Entry
-from phraseme.systems import Job, Trained
+from phraseme.systems import Job, Trained, usual_columns
 from phraseme.systems.fast import training
 from phraseme.systems.fast.arrays import Arrays, nested, section
 from phraseme.systems.fast.candidates import LONGEST
@@ -127,7 +127,7 @@ def _train_language(
     sentences = job.train[language]
     if not any(len(mwe.words) <= LONGEST for s in sentences for mwe in s.mwes):
         raise InputError(f"the training data has no MWE of up to {LONGEST} words")
-    columns = [c for c in _COLUMNS if sum(_has(s, [c]) for s in sentences) > 0.7 * len(sentences)]
+    columns = usual_columns(sentences, _COLUMNS)
     with_columns = [s for s in sentences if columns and _has(s, columns)]
     views: list[tuple[Sequence[Sentence], list[str]]] = [(sentences, [])]
     if any(sentence.mwes for sentence in with_columns):

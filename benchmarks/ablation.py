@@ -1,0 +1,84 @@
+"""What each part of `accurate` adds, on Irish and Hindi training and dev data:
+
+python -m benchmarks.ablation --data DIR
+
+Each corpus is cut in two, and a model of each half tags the other. Finished models are kept.
+"""
+
+import argparse
+import os
+from pathlib import Path
+
+import phraseme
+from phraseme.cli.messages import Meter
+from phraseme.reproduce.runs import Benchmark, starting_model
+from phraseme.reproduce.suites import other_languages
+from phraseme.systems.accurate.join import LINKS_ALONE
+from phraseme.views.tables import Table, percent
+
+LANGUAGES = ("ga", "hi")
+
+
+def halves(data, language):
+    paths = Benchmark.find(data, "parseme-1.2", language).train_and_dev
+    sentences = [sentence for path in paths for sentence in phraseme.read(path)]
+    return sentences[: len(sentences) // 2], sentences[len(sentences) // 2 :]
+
+
+def joined(system, sentences, language):
+    return system.find(sentences, language, None)
+
+
+def trees(system, sentences, language):
+    return system.trees.find(sentences, language, None)
+
+
+def links(system, sentences, language):
+    return LINKS_ALONE.find(system.pool(sentences, language))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--work", type=Path, default=Path("runs"))
+    arguments, rows = parser.parse_args(), []
+    corpora = {language: halves(arguments.data, language) for language in LANGUAGES}
+    start = starting_model(other_languages(arguments.data), arguments.work, Meter())
+
+    def model(name, together=False, **settings):
+        def folder(language, half):
+            own = LANGUAGES if together else [language]
+            out = arguments.work / f"ablation-{name}-{'-'.join(own)}-{half}"
+            if not out.exists():
+                data = {code: corpora[code][half] for code in own}
+                phraseme.train(data, out, system="accurate", **settings)
+            return out
+
+        return folder
+
+    def add(what, folder, find=joined, runtime="onnx"):
+        os.environ["PHRASEME_RUNTIME"] = runtime
+        figures = []
+        for language, parts in corpora.items():
+            tagged = []
+            for half, gold in enumerate(parts):
+                system = phraseme.load(folder(language, 1 - half)).model.system
+                tagged += map(phraseme.Sentence.with_mwes, gold, find(system, gold, language))
+            figures.append(phraseme.evaluate(parts[0] + parts[1], tagged).mwe.f)
+        rows.append([what, *map(percent, [*figures, sum(figures) / len(figures)])])
+        Meter().note("; ".join(rows[-1]))
+
+    add("trees", model("alone"), trees)
+    add("links", model("alone"), links)
+    add("both", model("alone"))
+    add("both, PyTorch in float32", model("alone"), runtime="torch")
+    add("starting from other languages", model("started", encoder=str(start)))
+    add("the same, PyTorch in float32", model("started", encoder=str(start)), runtime="torch")
+    add("other languages only", lambda language, half: start)
+    add("GA and HI together", model("plain", True))
+    add("together, --inhibition", model("inhibition", True, inhibition=True))
+    add("together, --adversarial", model("adversary", True, adversarial=True))
+    print(Table("", ["", "GA", "HI", "mean"], rows).markdown())
+
+
+main()
