@@ -2,7 +2,7 @@
 
 python -m benchmarks.ablation --data DIR
 
-Each corpus is cut in two, and a model of each half tags the other. Finished models are kept.
+A model of the first half of each corpus tags the second. Finished models are kept.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import os
 from pathlib import Path
 
 import phraseme
+from phraseme import Sentence
 from phraseme.cli.messages import Meter
 from phraseme.reproduce.runs import Benchmark, starting_model
 from phraseme.reproduce.suites import other_languages
@@ -46,11 +47,11 @@ def main():
     start = starting_model(other_languages(arguments.data), arguments.work, Meter())
 
     def model(name, together=False, **settings):
-        def folder(language, half):
+        def folder(language):
             own = LANGUAGES if together else [language]
-            out = arguments.work / f"ablation-{name}-{'-'.join(own)}-{half}"
+            out = arguments.work / f"ablation-{name}-{'-'.join(own)}"
             if not out.exists():
-                data = {code: corpora[code][half] for code in own}
+                data = {code: corpora[code][0] for code in own}
                 phraseme.train(data, out, system="accurate", **settings)
             return out
 
@@ -59,12 +60,9 @@ def main():
     def add(what, folder, find=joined, runtime="onnx"):
         os.environ["PHRASEME_RUNTIME"] = runtime
         figures = []
-        for language, parts in corpora.items():
-            tagged = []
-            for half, gold in enumerate(parts):
-                system = phraseme.load(folder(language, 1 - half)).model.system
-                tagged += map(phraseme.Sentence.with_mwes, gold, find(system, gold, language))
-            figures.append(phraseme.evaluate(parts[0] + parts[1], tagged).mwe.f)
+        for language, (_, gold) in corpora.items():
+            found = find(phraseme.load(folder(language)).model.system, gold, language)
+            figures.append(phraseme.evaluate(gold, map(Sentence.with_mwes, gold, found)).mwe.f)
         rows.append([what, *map(percent, [*figures, sum(figures) / len(figures)])])
         Meter().note("; ".join(rows[-1]))
 
@@ -74,7 +72,7 @@ def main():
     add("both, PyTorch in float32", model("alone"), runtime="torch")
     add("starting from other languages", model("started", encoder=str(start)))
     add("the same, PyTorch in float32", model("started", encoder=str(start)), runtime="torch")
-    add("other languages only", lambda language, half: start)
+    add("other languages only", lambda language: start)
     add("GA and HI together", model("plain", True))
     add("together, --inhibition", model("inhibition", True, inhibition=True))
     add("together, --adversarial", model("adversary", True, adversarial=True))

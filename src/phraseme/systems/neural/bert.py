@@ -1,7 +1,7 @@
 """Avram et al. (2023): an encoder and a linear layer, with lateral inhibition and an adversary."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -41,11 +41,11 @@ class Bert(Labeller):
     ) -> None:
         super().__init__(labels=labels)
         self.encoder = encoder
-        self.reversal = settings.reversal if settings.adversarial else 0.0
+        reversal = settings.reversal if settings.adversarial else 0.0
         self.dropout = nn.Dropout(0.1)
         self.classifier = nn.Linear(encoder.width, len(labels))
         self.discriminator = (
-            Discriminator(width=encoder.width, languages=languages, reversal=self.reversal)
+            Discriminator(width=encoder.width, languages=languages, reversal=reversal)
             if len(languages) > 1
             else None
         )
@@ -79,13 +79,6 @@ class Bert(Labeller):
             loss = loss + lost / len(batch)
             figures["discriminator_accuracy"] = right / len(batch)
         return loss, figures
-
-    def clipping_groups(self) -> Iterable[Iterable[nn.Parameter]]:
-        if self.reversal or self.discriminator is None:
-            return [self.parameters()]
-        # A discriminator that only watches must not shrink the others' gradients.
-        others = [p for name, p in self.named_parameters() if not name.startswith("discriminator")]
-        return [others, self.discriminator.parameters()]
 
     def save_outline(self, folder: Path) -> None:
         self.encoder.save_outline(folder / "encoder")

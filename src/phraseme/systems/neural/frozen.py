@@ -26,12 +26,16 @@ class FrozenEncoder(WordEncoder):
             if isinstance(part, nn.ModuleList) and len(part) == depth
         ]
         if not stacks:
-            raise ModelError(f"a {self.model.config.model_type} encoder has no stack of layers")
+            raise ModelError(
+                f"{self.model.config.model_type} encoders have no stack of layers to cut"
+            )
         self._stack, self._frozen = stacks[0], layers - tuned
         self._cache: dict[tuple[int, ...], Tensor] = {}
         stack = self.model.get_submodule(self._stack)[:layers]
         self.model.set_submodule(self._stack, stack)
         self.model.config.num_hidden_layers = layers
+        if kinds := getattr(self.model.config, "layer_types", None):
+            self.model.config.layer_types = kinds[:layers]
         if tuned < depth:
             self.model.requires_grad_(False)
             stack[self._frozen :].requires_grad_(True)

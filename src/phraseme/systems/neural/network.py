@@ -52,7 +52,11 @@ class Network(nn.Module, ABC):
         return [(self.parameters(), 1.0)]
 
     def clipping_groups(self) -> Iterable[Iterable[nn.Parameter]]:
-        return [self.parameters()]
+        """A discriminator is clipped apart: when it loses, its gradient would stall all others."""
+        groups: tuple[list[nn.Parameter], ...] = [], []
+        for name, parameter in self.named_parameters():
+            groups[name.startswith("discriminator")].append(parameter)
+        return filter(None, groups)
 
 
 def parseme_scores(gold: Sequence[Sentence], found: Iterable[Sequence[Mwe]]) -> dict[str, Any]:
