@@ -35,7 +35,7 @@ def card_text(card: Card) -> str:
     lines = [
         f"# phraseme model: {names}",
         "",
-        f"A `{card.system}` model that finds {_finds(card)}.",
+        f"This `{card.system}` model finds {_finds(card)}.",
     ]
     lines += [f"Licence: {card.licence}."] * bool(card.licence)
     lines += ["", "## Training data", ""]
@@ -45,7 +45,8 @@ def card_text(card: Card) -> str:
         ]
         details = [", ".join(details).replace("mwes", "MWEs")]
         details += [source[key] for key in ("authors", "licence") if key in source]
-        lines.append(f"- {source['name']}: {'. '.join(details)}.")
+        language = f" ({source['language']})" if "language" in source else ""
+        lines.append(f"- {source['name']}{language}: {'. '.join(details)}.")
     categories = [[name, LABELS.get(name, ""), str(n)] for name, n in card.categories.items()]
     scores = [
         [code, figures["method"], *(percent(figures[name]) for name in _FIGURES)]
