@@ -15,6 +15,8 @@ from phraseme.formats import Source
 from phraseme.pipeline import Task
 
 _EXTENSIONS = {"text": "txt", "brackets": "txt", "terminal": "txt"}
+_HIDDEN = {"thumbs.db", "desktop.ini"}
+"""What Windows leaves in folders. Names that start with a dot are never listed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,7 @@ def expand(names: Iterable[str], *, without: Path | None = None) -> list[tuple[P
             path
             for path in paths
             if path.is_file()
+            and path.name.lower() not in _HIDDEN
             and not (skipped and path.resolve().is_relative_to(skipped.resolve()))
             and not (
                 files.extension(path) == "conllu" and files.bare(path).with_suffix("") in companions

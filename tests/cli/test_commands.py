@@ -130,6 +130,16 @@ def test_shards_are_resumed_and_a_bad_one_stops_no_other(run, tmp_path, toy_mode
     assert "3 written, 0 skipped" in run(*command, "--min-score", 0.9).stderr
 
 
+def test_a_windows_folder_with_a_lexicon_in_another_encoding(run, tmp_path):
+    (tmp_path / "books").mkdir()
+    (tmp_path / "books/Thumbs.db").write_bytes(b"\0\x81")
+    (tmp_path / "books/A.TXT").write_bytes("It’s the café effect.\r\n".encode("cp1252"))
+    (tmp_path / "list.csv").write_text("café effect;NID\r\n", "utf-8-sig")
+    encodings = "--encoding=cp1252", "--lexicon-encoding=utf-8"
+    done = run("extract", "books", "--lang=en", "--lexicon=list.csv", *encodings)
+    assert "café effect\tNID\t1" in done.stdout
+
+
 def test_tagging_imports_no_extra():
     code = "from phraseme.cli import main\ntry: main()\nfinally: import sys; print(*sys.modules)"
     command = [sys.executable, "-c", code, "tag", "--lang=en", "--text=Hello."]
