@@ -32,6 +32,7 @@ def command(
     )
     format, tagger = lexicon_format(output, to), None
     if lang or model or lexicon or min_score is not None:
+        entries = entries_of(lexicon, lexicon_encoding or encoding)
         tagger = open_tagger(
             lang,
             model,
