@@ -33,11 +33,5 @@ def command(
     format, tagger = lexicon_format(output, to), None
     if lang or model or lexicon or min_score is not None:
         entries = entries_of(lexicon, lexicon_encoding or encoding)
-        tagger = open_tagger(
-            lang,
-            model,
-            jobs,
-            lexicon=entries_of(lexicon, lexicon_encoding or encoding),
-            min_score=min_score,
-        )
+        tagger = open_tagger(lang, model, jobs, lexicon=entries, min_score=min_score)
     plumbing.run(Extracting(tagger, format))
