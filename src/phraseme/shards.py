@@ -86,8 +86,9 @@ def _run_shard(task: Task, source: Source, target: Path, model: str) -> Outcome:
         target.parent.mkdir(parents=True, exist_ok=True)
         counts: list[int] = []
         pipeline.run(task, [source], target, on_words=counts.append)
-        files.write_text([f"{signature} {files.digest(target)}"], receipt)
         files.remove_drafts(target)
+        files.remove_drafts(receipt)
+        files.write_text([f"{signature} {files.digest(target)}"], receipt)
     except (PhrasemeError, OSError) as error:
         return Outcome(path, error=describe(error))
     return Outcome(path, sum(counts))

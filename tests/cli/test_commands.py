@@ -125,7 +125,8 @@ def test_shards_are_resumed_and_a_bad_one_stops_no_other(run, tmp_path, toy_mode
     )
     (tmp_path / "in/b.txt").write_text("Mended.")
     (tmp_path / "in/a.txt").write_text("Changed.")
-    assert "2 written, 1 skipped" in run(*command).stderr
+    (draft := tmp_path / "out/..a.jsonl.done.0123abcd.part").touch()
+    assert "2 written, 1 skipped" in run(*command).stderr and not draft.exists()
     assert "3 written" in run("convert", "in", "-o", ".").stderr
     assert "3 written, 0 skipped" in run(*command, "--min-score", 0.9).stderr
 
