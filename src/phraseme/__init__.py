@@ -5,7 +5,7 @@ from phraseme.errors import InputError, ModelError, PhrasemeError, UsageError
 from phraseme.extraction import extract, write_lexicon
 from phraseme.formats import read
 from phraseme.formats.validation import validate
-from phraseme.lexicons import Entry
+from phraseme.lexicons import Entry, read_lexicon
 from phraseme.output import write
 from phraseme.scoring.comparison import compare
 from phraseme.scoring.evaluation import evaluate
@@ -32,6 +32,7 @@ __all__ = [
     "extract",
     "load",
     "read",
+    "read_lexicon",
     "train",
     "validate",
     "write",

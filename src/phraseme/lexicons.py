@@ -47,9 +47,11 @@ def entries_of(lexicon: Lexicon | None, encoding: str = "utf-8") -> list[Entry]:
 
 
 def read_lexicon(path: StrPath, encoding: str = "utf-8") -> list[Entry]:
+    """The entries of a list with one a line, or of a CSV, TSV or JSON Lines table."""
     name, kind = blocks.name_of(path), files.extension(path)
     parts, lines = [], 0
-    for block in blocks.cut(blocks.open_text(path, encoding), name, blocks.after_line):
+    stream = blocks.open_text(path, encoding)
+    for block in blocks.cut(stream, name, blocks.after_line, option="--lexicon-encoding"):
         parts.append(block.text.replace("\ufeff", ""))
         lines += sum(1 for line in block.text.split("\n") if line.strip())
         if lines > MAX_ENTRIES + 1:

@@ -18,6 +18,7 @@ from phraseme.scoring.evaluation import Corpus, annotated, evaluate, name_of, se
 from phraseme.scoring.folders import language_folders
 from phraseme.storage import Card, Model
 from phraseme.systems import Job, Progress, Silent
+from phraseme.systems.epochs import clear_checkpoint
 from phraseme.systems.settings import settings_for
 from phraseme.tagger import Options, Tagger
 from phraseme.text.learning import learn_splitter
@@ -75,7 +76,7 @@ def train(
 
     splitters = {language: learn_splitter(corpus, language) for language, corpus in corpora.items()}
     checkpoint = None if out is None else Path(f"{Path(out).resolve()}.checkpoint")
-    entries, classes = entries_of(lexicon, encoding), word_classes or {}
+    entries, classes = entries_of(lexicon), word_classes or {}
     job = Job(corpora, dev_corpora, seed, entries, classes, splitters, checkpoint, progress)
     trained = module.train(job, chosen)
     card = Card(
@@ -103,7 +104,7 @@ def train(
     if out is not None and checkpoint and (system == "fast" or os.environ.get("RANK", "0") == "0"):
         tagger.save(out)
         if system != "fast":
-            systems.clear_checkpoint(checkpoint)
+            clear_checkpoint(checkpoint)
     return tagger
 
 

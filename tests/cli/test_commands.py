@@ -136,9 +136,12 @@ def test_a_windows_folder_with_a_lexicon_in_another_encoding(run, tmp_path):
     (tmp_path / "books/Thumbs.db").write_bytes(b"\0\x81")
     (tmp_path / "books/A.TXT").write_bytes("It’s the café effect.\r\n".encode("cp1252"))
     (tmp_path / "list.csv").write_text("café effect;NID\r\n", "utf-8-sig")
-    encodings = "--encoding=cp1252", "--lexicon-encoding=utf-8"
-    done = run("extract", "books", "--lang=en", "--lexicon=list.csv", *encodings)
-    assert "café effect\tNID\t1" in done.stdout
+    command = "extract", "books", "--lang=en", "--lexicon=list.csv", "--encoding=cp1252"
+    assert "café effect\tNID\t1" in run(*command).stdout
+    (tmp_path / "list.csv").write_text("café effect;NID\r\n", "cp1252")
+    message = "list.csv:1: not utf-8 text; name its encoding with --lexicon-encoding"
+    assert message in run(*command, status=1).stderr
+    assert "café effect\tNID\t1" in run(*command, "--lexicon-encoding=cp1252").stdout
 
 
 def test_tagging_imports_no_extra():

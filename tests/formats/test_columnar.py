@@ -75,8 +75,14 @@ def test_concatenated_files(ending):
     assert [marks(s) for s in parse(part + part)] == [marks(s) for s in parse(PLAIN)] * 2
 
 
+@pytest.mark.parametrize("format", ["cupt", "conllu", "parsemetsv"])
+def test_comments_after_the_last_sentence_are_kept(format):
+    text = render(parse(PLAIN), format) + "# checked\n# up to here\n\n"
+    assert render(parse(text, format), format) == text
+
+
 def test_block_boundaries_change_nothing(monkeypatch):
-    text = RICH * 3 + PLAIN + "# newdoc\n\n" + PLAIN.removeprefix(HEADER)
+    text = RICH * 3 + PLAIN + "# newdoc\n\n" + PLAIN.removeprefix(HEADER) + "# end\n" * 30
     whole = parse(text)
     for size in (7, 100, 333):
         monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", size)

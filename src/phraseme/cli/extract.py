@@ -22,7 +22,7 @@ def command(
     to: Annotated[str | None, Option(metavar="FORMAT", help="csv, tsv, jsonl")] = None,
     output: o.Output = "-",
     encoding: o.Encoding = "utf-8",
-    lexicon_encoding: o.LexiconEncoding = None,
+    lexicon_encoding: o.LexiconEncoding = "utf-8",
     jobs: o.Jobs = None,
     cluster: o.Cluster = None,
 ) -> None:
@@ -32,6 +32,6 @@ def command(
     )
     format, tagger = lexicon_format(output, to), None
     if lang or model or lexicon or min_score is not None:
-        entries = entries_of(lexicon, lexicon_encoding or encoding)
+        entries = entries_of(lexicon, lexicon_encoding)
         tagger = open_tagger(lang, model, jobs, lexicon=entries, min_score=min_score)
     plumbing.run(Extracting(tagger, format))

@@ -35,9 +35,7 @@ Output = Annotated[
     Option("--output", "-o", metavar="FILE", help="A folder/ gets one file for each input."),
 ]
 Encoding = Annotated[str, Option(metavar="NAME", help="Of the input; output is always UTF-8.")]
-LexiconEncoding = Annotated[
-    str | None, Option(metavar="NAME", help="Of the lexicon, if it differs from --encoding.")
-]
+LexiconEncoding = Annotated[str, Option(metavar="NAME", help="Of the lexicon.")]
 Jobs = Annotated[
     int | None,
     Option(min=1, metavar="N", help="Cores to use; by default 1, or all for a neural model."),

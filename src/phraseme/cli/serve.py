@@ -16,12 +16,13 @@ def command(
     ] = None,
     model: Annotated[list[Path] | None, Option(metavar="DIR", help="A trained model.")] = None,
     lexicon: o.LexiconFile = None,
+    lexicon_encoding: o.LexiconEncoding = "utf-8",
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535)] = 8000,
 ) -> None:
     """Serve models over HTTP, with a page to try them. Repeat --lang and --model for more."""
     server = import_extra("phraseme.integrations.server", "server")
-    entries = entries_of(lexicon)
+    entries = entries_of(lexicon, lexicon_encoding)
     taggers: dict[str, Tagger] = {}
     for folder in [*map(models.folder_of, lang or ([] if model else ["en"])), *(model or [])]:
         loaded = load(folder)

@@ -24,7 +24,7 @@ def command(
     to: o.To = None,
     output: o.Output = "-",
     encoding: o.Encoding = "utf-8",
-    lexicon_encoding: o.LexiconEncoding = None,
+    lexicon_encoding: o.LexiconEncoding = "utf-8",
     jobs: o.Jobs = None,
     cluster: o.Cluster = None,
 ) -> None:
@@ -33,7 +33,7 @@ def command(
         files or (), Source("-", source, encoding, lines, text), output, jobs, cluster
     )
     format = plumbing.format(to)
-    entries = entries_of(lexicon, lexicon_encoding or encoding)
+    entries = entries_of(lexicon, lexicon_encoding)
     tagger = open_tagger(lang, model, jobs, lexicon=entries, min_score=min_score, edition=edition)
     # Bare text would drop what was found.
     plumbing.run(Tagging(tagger, "brackets" if format == "text" else format))

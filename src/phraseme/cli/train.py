@@ -6,6 +6,7 @@ from typer import Argument, Option
 from phraseme.cli import options as o
 from phraseme.cli.messages import Meter, say
 from phraseme.languages import UNKNOWN
+from phraseme.lexicons import entries_of
 from phraseme.systems.settings import SETTINGS
 from phraseme.training import train
 from phraseme.views.tables import percent
@@ -31,6 +32,7 @@ def command(
     seed: o.Seed = 0,
     lexicon: o.LexiconFile = None,
     encoding: o.Encoding = "utf-8",
+    lexicon_encoding: o.LexiconEncoding = "utf-8",
     learning_rate: Annotated[float | None, _setting("Of the trees, or of Adam.")] = None,
     trees: Annotated[int | None, _setting("fast: how many.")] = None,
     epochs: Annotated[int | None, _setting("Of a neural system.")] = None,
@@ -61,7 +63,7 @@ def command(
             dev=_by_language(dev or [], lang),
             system=system,
             seed=seed,
-            lexicon=lexicon,
+            lexicon=entries_of(lexicon, lexicon_encoding) or None,
             encoding=encoding,
             progress=meter,
             **settings,

@@ -15,8 +15,8 @@ BLOCK_CHARACTERS = 200_000
 MAX_RECORD_CHARACTERS = 20_000_000
 """The limit on one sentence's rows in a columnar file, and on one line of JSON."""
 
-_BLANK_LINE = re.compile(r"(?s:.*)\n[^#\s][^\n]*+\n[ \t]*\n")
-"""One that follows a row: comments stay with the sentence after them."""
+_BLANK_LINE = re.compile(r"(?s:.*)\n[^#\s\ufeff][^\n]*+\n[ \t]*\n(?=(?:[\s\ufeff]|#.*+)*+.)")
+"""One between two sentences: comments stay with the one after them, or else with the last."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ def name_of(path: StrPath) -> str:
 
 
 def open_text(path: StrPath, encoding: str, *, keep_newlines: bool = False) -> IO[str]:
-    # Bad bytes come through as surrogates, so that `check_decoded` can name their line.
+    # Bad bytes come through as surrogates, so that `cut` can name their line.
     newline = "" if keep_newlines else None
     try:
         "".encode(encoding)
@@ -43,18 +43,13 @@ def open_text(path: StrPath, encoding: str, *, keep_newlines: bool = False) -> I
     return io.TextIOWrapper(open_bytes(path), encoding, "surrogateescape", newline)
 
 
-def check_decoded(text: str, name: str, line: int, encoding: str) -> None:
+def _first_undecoded(text: str) -> int:
+    """The place of a bad byte, or of a NUL, which is a sign of UTF-16; -1 if there is neither."""
     try:
         text.encode()
     except UnicodeEncodeError as error:
-        raise _undecodable(name, line + text.count("\n", 0, error.start), encoding) from None
-    if (at := text.find("\0")) >= 0:
-        raise _undecodable(name, line + text.count("\n", 0, at), encoding, " (it has a NUL)")
-
-
-def _undecodable(name: str, line: int, encoding: str, sign: str = "") -> InputError:
-    cause = f"not {encoding} text{sign}; name its encoding with --encoding, as in cp1252 or utf-16"
-    return InputError.at(name, line, cause)
+        return error.start
+    return text.find("\0")
 
 
 def after_blank_line(text: str) -> int:
@@ -71,9 +66,11 @@ def cut(
     name: str,
     last_boundary: Callable[[str], int],
     limit: int = MAX_RECORD_CHARACTERS,
+    option: str = "--encoding",
 ) -> Iterator[Block]:
     """Read and close the stream, ending each block where ``last_boundary`` says (0: read on)."""
     encoding = getattr(stream, "encoding", None) or "utf-8"
+    advice = f"name its encoding with {option}, as in cp1252 or utf-16"
     held, line, offset = "", 1, 0
     with stream:
         while True:
@@ -82,10 +79,13 @@ def cut(
             try:
                 more = stream.read(wanted)
             except UnicodeError:
-                raise _undecodable(name, line, encoding) from None
+                raise InputError.at(name, line, f"not {encoding} text; {advice}") from None
             except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
                 raise InputError.at(name, line, f"cannot be read: {error}") from None
-            check_decoded(more, name, line + held.count("\n"), encoding)
+            if (at := _first_undecoded(more)) >= 0:
+                sign = " (it has a NUL)" if more[at] == "\0" else ""
+                line += (held + more[:at]).count("\n")
+                raise InputError.at(name, line, f"not {encoding} text{sign}; {advice}")
             held += more
             ended = len(more) < wanted
             if end := len(held) if ended else last_boundary(held):

@@ -32,7 +32,7 @@ def pair(blocks: Iterable[Block], companion: Iterable[Block], name: str) -> Iter
 
 
 def parse(block: Block) -> list[Sentence]:
-    sentences = list(rows.parse(block, _COLUMNS))
+    sentences = rows.parse(block, _COLUMNS)
     for read in sentences:
         if read.header != _COLUMNS:
             raise read.error(0, "parsemetsv has no header; is this a cupt file?")
@@ -52,7 +52,7 @@ def parse(block: Block) -> list[Sentence]:
 def _add_companion(sentences: list[rows.Rows], block: Block) -> None:
     name, _, text = block.context.partition("\n\n")
     try:
-        parses = list(rows.parse(Block(text), CONLLU))
+        parses = rows.parse(Block(text), CONLLU)
     except InputError as error:
         cause = str(error).partition(": ")[2]
         raise InputError.at(block.name, block.line, f"from here on, {name} has {cause}") from None

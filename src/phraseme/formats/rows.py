@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -74,12 +74,13 @@ def ids(length: int) -> Sequence[str]:
     return _IDS[:length] if length <= len(_IDS) else tuple(map(str, range(1, length + 1)))
 
 
-def parse(block: Block, header: tuple[str, ...]) -> Iterator[Rows]:
+def parse(block: Block, header: tuple[str, ...]) -> list[Rows]:
     """The sentences of a block. ``header`` holds until a ``# global.columns`` comment."""
     text = block.text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
     if text.count("global.columns") > text.startswith("#"):
         # A file with no last newline, concatenated with the next.
         text = _RUN_ON_HEADER.sub(r"\1\n", text)
+    sentences: list[Rows] = []
     words: list[list[str]] = []
     others: list[Other] = []
     first_line = 0
@@ -91,9 +92,8 @@ def parse(block: Block, header: tuple[str, ...]) -> Iterator[Rows]:
             words.append(cells)
         elif not line or line.isspace() or (words and declared_header(line)):
             if words:
-                yield _finish(
-                    header, words, others, (block.name, first_line or number - len(words))
-                )
+                origin = block.name, first_line or number - len(words)
+                sentences.append(_finish(header, words, others, origin))
                 words, others, first_line = [], [], 0
             elif any(not isinstance(other, str) for _, other in others):
                 raise InputError.at(block.name, first_line, "a range or empty node with no words")
@@ -118,6 +118,12 @@ def parse(block: Block, header: tuple[str, ...]) -> Iterator[Rows]:
         else:
             cause = f"bad ID {cells[id_at][:40]!r}; expected 3, 3-4 or 3.1"
             raise InputError.at(block.name, number, cause)
+    closing = [row for _, row in others if isinstance(row, str) and not declared_header(row)]
+    if sentences and closing:
+        # Comments that no sentence follows stay below the last, after its blank line.
+        last = sentences[-1]
+        last.others += [(len(last.columns["FORM"]), row) for row in ("", *closing)]
+    return sentences
 
 
 def _id_position(header: tuple[str, ...]) -> int:

@@ -15,7 +15,8 @@ from phraseme import files
 from phraseme.corpus import Sentence
 from phraseme.formats import cupt, read
 from phraseme.scoring.evaluation import Corpus, Evaluation, annotated, evaluate
-from phraseme.systems import Job, Progress, clear_checkpoint, module
+from phraseme.systems import Job, Progress, module
+from phraseme.systems.epochs import clear_checkpoint
 from phraseme.systems.settings import settings_for
 from phraseme.text.lemmas import lemmatizer
 from phraseme.training import train

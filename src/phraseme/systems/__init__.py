@@ -1,19 +1,15 @@
 """What a system is: settings, a way to train, and a way to find MWEs in a batch of sentences."""
 
 import importlib
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, cast
 
-from phraseme import files
 from phraseme.corpus import Mwe, Sentence
 from phraseme.errors import import_extra
 from phraseme.lexicons import Entry
 from phraseme.text.words import Splitter
-
-CHECKPOINT_STATE, CHECKPOINT_LOG = "state.pt", "metrics.jsonl"
 
 Corpora = Mapping[str, Sequence[Sentence]]
 """Sentences by language."""
@@ -51,18 +47,21 @@ class Job:
     progress: Progress = field(default_factory=Silent)
 
 
-def clear_checkpoint(folder: Path) -> None:
-    """Remove what a finished run kept in order to resume, and nothing else."""
-    for name in CHECKPOINT_STATE, CHECKPOINT_LOG:
-        (folder / name).unlink(missing_ok=True)
-        files.remove_drafts(folder / name)
-    with suppress(OSError):
-        folder.rmdir()
-
-
 def usual_columns(sentences: Sequence[Sentence], names: Sequence[str]) -> list[str]:
     """The columns that enough of the sentences have for a system to learn to rely on them."""
     return [n for n in names if sum(bool(s.column(n)) for s in sentences) > 0.7 * len(sentences)]
+
+
+def by_length(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
+    """Indices in batches of like length. Once padded, a batch of several fits in ``room``."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > room:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
 
 
 class System(Protocol):

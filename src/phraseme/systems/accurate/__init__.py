@@ -13,12 +13,13 @@ from phraseme.errors import import_extra
 from phraseme.systems import Job, Trained, fast
 from phraseme.systems.accurate.join import LINKS_ALONE, Join, Pool, gather
 from phraseme.systems.accurate.saved import LINKS, SavedLinks
+from phraseme.systems.epochs import read_log, write_log
 from phraseme.systems.settings import AccurateSettings, FastSettings
 
 # ONNX Runtime reports to its makers over the network, unless it finds this when it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-_JOINS, _METRICS = "joins.json", "metrics.jsonl"
+_JOINS = "joins.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,7 @@ class Accurate:
         self.links.save(folder / LINKS)
         joins = {language: asdict(join) for language, join in self.joins.items()}
         (folder / _JOINS).write_bytes(orjson.dumps(joins))
-        (folder / _METRICS).write_bytes(b"".join(orjson.dumps(m) + b"\n" for m in self.metrics))
+        write_log(self.metrics, folder)
 
 
 def train(job: Job, settings: AccurateSettings) -> Trained:
@@ -58,5 +59,5 @@ def load(folder: Path, settings: AccurateSettings, languages: Sequence[str]) -> 
         fast.load(folder, FastSettings(), languages),
         SavedLinks(folder / LINKS),
         {language: Join(**joins[language]) for language in languages},
-        [orjson.loads(line) for line in (folder / _METRICS).read_bytes().splitlines()],
+        read_log(folder),
     )

@@ -1,12 +1,13 @@
 """The link model's verdict on pairs of words, and what follows from it for sets of words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
 
 from phraseme.corpus import Sentence
+from phraseme.systems import by_length
 from phraseme.systems.accurate.inputs import REACH, Batch, Inventory, Stretch
 from phraseme.systems.fast.arrays import Floats, Ints, sigmoid
 from phraseme.systems.fast.candidates import LONGEST, stack
@@ -50,7 +51,8 @@ class Links:
             for start, sentence in zip(starts, sentences, strict=True)
             for offset, stretch in inventory.stretches(sentence, language)
         ]
-        for group in _by_length(placed):
+        for rows in by_length([len(stretch.forms) for _, stretch in placed], _BATCH_WORDS):
+            group = [placed[row] for row in rows]
             stretches = [stretch for _, stretch in group]
             batch = inventory.batch(stretches)
             logits, kinds = reader(stretches, batch)
@@ -103,14 +105,3 @@ class Links:
         """By the members' summed votes."""
         votes = (self.categories[sets] * (sets >= 0)[..., None]).sum(1)
         return [self.names[best] for best in votes.argmax(1)]
-
-
-def _by_length(placed: list[tuple[int, Stretch]]) -> Iterator[list[tuple[int, Stretch]]]:
-    group: list[tuple[int, Stretch]] = []
-    for item in sorted(placed, key=lambda item: len(item[1].forms)):
-        if group and (len(group) + 1) * len(item[1].forms) > _BATCH_WORDS:
-            yield group
-            group = []
-        group.append(item)
-    if group:
-        yield group

@@ -2,7 +2,7 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,8 @@ from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
 from phraseme.corpus import Mwe, Sentence
-from phraseme.systems import Corpora
+from phraseme.systems import Corpora, by_length
+from phraseme.systems.epochs import read_log, write_log
 from phraseme.systems.neural.network import Example, Network, parseme_scores
 
 _TAGGING_WORDS = 4000
@@ -66,7 +67,7 @@ class Labeller(Network):
         self.eval()
         results: dict[int, tuple[list[str], list[float]]] = {}
         with torch.inference_mode():
-            for batch in _by_length(sentences):
+            for batch in by_length([len(s.forms) for s in sentences], _TAGGING_WORDS):
                 logits = self.logits([self.prepare(sentences[i]) for i in batch])
                 best = logits.float().softmax(-1).max(-1)
                 ids, scores, start = best.indices.tolist(), best.values.tolist(), 0
@@ -88,13 +89,11 @@ class Labeller(Network):
         self.save_outline(folder)
         save_model(self, str(folder / "weights.safetensors"))
         (folder / "labels.json").write_text(json.dumps(self.labels), "utf-8")
-        log = "".join(json.dumps(epoch) + "\n" for epoch in self.metrics)
-        (folder / "metrics.jsonl").write_text(log, "utf-8")
+        write_log(self.metrics, folder)
 
     def restore(self, folder: Path) -> "Labeller":
         load_model(self, folder / "weights.safetensors")
-        log = (folder / "metrics.jsonl").read_text("utf-8")
-        self.metrics = [json.loads(line) for line in log.splitlines()]
+        self.metrics = read_log(folder)
         return self.to("cuda" if torch.cuda.is_available() else "cpu")
 
 
@@ -107,14 +106,3 @@ def label_loss(logits: Tensor, examples: Sequence[Example], batch: Sequence[Exam
     gold = torch.tensor([i for example in examples for i in example.labels], device=logits.device)
     words = sum(len(example.labels) for example in batch)
     return nn.functional.cross_entropy(logits, gold, reduction="sum") / words
-
-
-def _by_length(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
-    batch: list[int] = []
-    for index in sorted(range(len(sentences)), key=lambda i: len(sentences[i].forms)):
-        if batch and (len(batch) + 1) * len(sentences[index].forms) > _TAGGING_WORDS:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch

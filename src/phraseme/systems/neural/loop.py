@@ -13,8 +13,9 @@ import numpy as np
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 
-from phraseme.files import replacing, write_text
-from phraseme.systems import CHECKPOINT_LOG, CHECKPOINT_STATE, Job
+from phraseme.files import replacing
+from phraseme.systems import Job
+from phraseme.systems.epochs import CHECKPOINT, write_log
 from phraseme.systems.neural.network import Example, Network
 from phraseme.systems.neural.precision import mixed_on_cpu
 from phraseme.systems.settings import AccurateSettings, BertSettings, MumulsSettings
@@ -149,17 +150,16 @@ def _keep(
         state = {"run": run, "metrics": json.dumps(network.metrics), "best": best}
         tuned = {name: p.detach() for name, p in network.named_parameters() if p.requires_grad}
         state |= {"network": tuned, "optimizer": optimizer.state_dict()}
-        with replacing(job.checkpoint / CHECKPOINT_STATE) as stream:
+        with replacing(job.checkpoint / CHECKPOINT) as stream:
             torch.save(state, stream)
-        log = (json.dumps(record) + "\n" for record in network.metrics)
-        write_text(log, job.checkpoint / CHECKPOINT_LOG)
+        write_log(network.metrics, job.checkpoint)
 
 
 def _resume(
     network: Network, optimizer: torch.optim.Optimizer, job: Job, run: str
 ) -> dict[str, Any]:
     """Restore the last finished epoch, and return the best weights so far."""
-    if job.checkpoint is None or not (path := job.checkpoint / CHECKPOINT_STATE).exists():
+    if job.checkpoint is None or not (path := job.checkpoint / CHECKPOINT).exists():
         return {}
     state = torch.load(os.fspath(path), map_location="cpu", weights_only=True)
     if state["run"] != run:
