@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from itertools import starmap
 from pathlib import Path
 
 from phraseme import files, pipeline
@@ -117,16 +118,21 @@ def run_shards(
     if clash := next((target for target in targets if taken[target] > 1), None):
         raise UsageError(f"{clash} would be written twice, or over an input; choose other files")
     model = task.tagger.fingerprint() if task.tagger else ""
+    work = [
+        (task, replace(like, path=path.absolute()), target, model)
+        for (path, _), target in zip(shards, targets, strict=True)
+    ]
+    if jobs == 1 and not cluster:
+        # A worker is sent the whole model with each shard, which for a neural one is slow.
+        yield from starmap(_run_shard, work)
+        return
     executor: AbstractContextManager[Executor]
     if cluster:
         executor = import_extra("phraseme.integrations.dask", "dask").executor(cluster)
     else:
         executor = ProcessPoolExecutor(jobs, initializer=pipeline.follow_parent)
     with executor as pool:
-        futures = {
-            pool.submit(_run_shard, task, replace(like, path=path.absolute()), target, model): path
-            for (path, _), target in zip(shards, targets, strict=True)
-        }
+        futures = {pool.submit(_run_shard, *shard): Path(shard[1].path) for shard in work}
         try:
             for future in as_completed(futures):
                 if error := future.exception():
