@@ -12,7 +12,8 @@ from pathlib import Path
 import phraseme
 from phraseme import Sentence
 from phraseme.cli.messages import Meter
-from phraseme.reproduce.runs import Benchmark, starting_model
+from phraseme.reproduce.data import Benchmark
+from phraseme.reproduce.runs import starting_model
 from phraseme.reproduce.suites import other_languages
 from phraseme.systems.accurate.join import LINKS_ALONE
 from phraseme.views.tables import Table, percent

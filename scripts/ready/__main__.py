@@ -10,6 +10,7 @@ from pathlib import Path
 import phraseme
 from phraseme import models
 from phraseme.categories import is_verbal
+from phraseme.reproduce.data import letters
 from phraseme.tagger import Options
 from phraseme.views.tables import Table, percent
 from scripts.ready import corpora, english, measure
@@ -35,11 +36,11 @@ def load(language, data, name):
 
 def build(language, data, wordnet, tests):
     recipe = RECIPES[language]
-    taken = {corpora.letters(sentence) for test in tests.values() for sentence in test}
+    taken = {letters(sentence) for test in tests.values() for sentence in test}
     parts = []
     for name in recipe["train"]:
-        parts.append([s for s in load(language, data, name) if corpora.letters(s) not in taken])
-        taken |= set(map(corpora.letters, parts[-1]))
+        parts.append([s for s in load(language, data, name) if letters(s) not in taken])
+        taken |= set(map(letters, parts[-1]))
     lists, credits = {}, []
     if language == "en":
         lemmas = english.read_wordnet(wordnet)

@@ -67,8 +67,3 @@ def _join_clitics(forms: list[str], passage: Passage) -> tuple[list[str], Passag
             spans += [(len(text), len(text) + len(token))] * (i + 1 - first)
             text, first = text + token, i + 1
     return forms, Passage(text, 0, spans)
-
-
-def letters(sentence: Sentence) -> str:
-    """What editions agree on, for telling that they hold the same sentence."""
-    return "".join(filter(str.isalpha, "".join(sentence.forms).lower()))

@@ -9,7 +9,7 @@ import pytest
 from samples import cupt, toy_corpus
 
 import phraseme
-from phraseme.reproduce.runs import Benchmark
+from phraseme.reproduce.data import Benchmark
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, terminals and limits")
 COMMAND = [sys.executable, "-m", "phraseme"]

@@ -15,6 +15,7 @@ from samples import marks, toy_corpus
 import phraseme
 from phraseme import Mwe, Sentence
 from phraseme.reproduce import reproduce, runs
+from phraseme.reproduce.suites import plan
 from phraseme.systems import Silent
 from phraseme.systems.accurate import sampling
 from phraseme.systems.accurate.inputs import REACH, STRETCH, Inventory
@@ -219,7 +220,26 @@ def test_a_reproduced_run_starts_from_other_languages(model, tmp_path, monkeypat
         phraseme.write(toy_corpus(10, seed), path)
     monkeypatch.setattr(runs, "train", partial(phraseme.train, encoder=str(model)))
     (table,) = reproduce("accurate", tmp_path, tmp_path / "runs")
-    assert "first trained on FR" in table.note and float(table.rows[0][3]) > 70
+    assert table.rows[0][-1] == "FR" and float(table.rows[0][3]) > 70
+
+
+def test_borrowed_data_has_no_test_sentence_and_only_verbal_mwes(tmp_path):
+    def sentence(text, *categories):
+        mwes = [Mwe((i, i + 1), category) for i, category in enumerate(categories)]
+        return Sentence.from_words(text.split()).with_mwes(mwes)
+
+    corpora = {
+        "parseme-1.1/EN/train": [sentence("we gave up", "VPC.full")],
+        "parseme-1.1/EN/test": [sentence("Do n't give in .", "VPC.full")],
+        "streusle/train": [sentence("don't give in"), sentence("eat up hot dogs", "V.VID", "N")],
+        "streusle/test": [sentence("no")],
+    }
+    for name, corpus in corpora.items():
+        (path := tmp_path / f"{name}.cupt").parent.mkdir(parents=True, exist_ok=True)
+        phraseme.write(corpus, path)
+    english, streusle = plan("accurate-monolingual", tmp_path)
+    assert [*map(marks, english.benchmarks[0].borrow(english.donor))] == [[((0, 1), "VID")]]
+    assert streusle.donor is None
 
 
 def test_frozen_layers_give_what_the_whole_encoder_does(encoder):

@@ -7,7 +7,7 @@ from pathlib import Path
 from phraseme.errors import InputError, UsageError
 from phraseme.files import StrPath
 from phraseme.languages import language_code
-from phraseme.reproduce import accurate, avram, best, mumuls
+from phraseme.reproduce import avram, best, mumuls
 from phraseme.reproduce.suites import SUITES, plan
 from phraseme.systems import Progress, Silent
 from phraseme.views.tables import Table
@@ -41,5 +41,5 @@ def reproduce(
     for each in runs if run else ():
         each.execute(Path(work), seed, progress or Silent())
     results = {each.name: each.results(Path(work), seed) for each in runs}
-    own = {"accurate": accurate.tables, "mumuls": mumuls.tables, "avram": avram.tables}
-    return own.get(suite, best.tables)(runs, results)
+    views = {"fast": best.fast, "accurate": best.accurate, "mumuls": mumuls.tables}
+    return (views | {"bert": avram.tables})[runs[0].system](runs, results)

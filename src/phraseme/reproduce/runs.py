@@ -3,7 +3,6 @@
 import hashlib
 import os
 import string
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,61 +13,14 @@ import orjson
 from phraseme import files
 from phraseme.corpus import Sentence
 from phraseme.formats import cupt, read
+from phraseme.reproduce.data import Benchmark
 from phraseme.scoring.evaluation import Corpus, Evaluation, annotated, evaluate
 from phraseme.systems import Job, Progress, module
 from phraseme.systems.epochs import clear_checkpoint
 from phraseme.systems.settings import settings_for
-from phraseme.text.lemmas import lemmatizer
 from phraseme.training import train
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
-
-
-@dataclass(frozen=True, slots=True)
-class Benchmark:
-    """One language's files in one edition."""
-
-    edition: str
-    language: str
-    train: Path
-    dev: Path | None
-    test: Path
-
-    @classmethod
-    def find(cls, data: Path, edition: str, language: str) -> "Benchmark | None":
-        """Look in ``DATA/EDITION/LANG``; STREUSLE has no ``LANG``."""
-        folder = data / edition / ("" if edition == "streusle" else language.upper())
-        train, dev, test = (
-            files.find(folder, f"{part}.cupt", f"{part}.parsemetsv")
-            for part in ("train", "dev", "test")
-        )
-        return cls(edition, language, train, dev, test) if train and test else None
-
-    @property
-    def train_and_dev(self) -> list[Path]:
-        return [self.train, self.dev] if self.dev else [self.train]
-
-    def seen(self) -> list[Corpus]:
-        """Train and dev, for the scorer, which tells unseen MWEs by their lemmas.
-
-        If the training file alone lacks lemmas, each word gets the one that it usually has in the
-        other files, or else the dictionary's. No system is shown these.
-        """
-        if next(read(self.train)).column("LEMMA") or not next(read(self.test)).column("LEMMA"):
-            return [*self.train_and_dev]
-        others = (s for path in (self.test, *self.train_and_dev[1:]) for s in read(path))
-        pairs = Counter(
-            p for s in others for p in zip(s.forms, s.column("LEMMA") or (), strict=False)
-        )
-        usual = {form: lemma for (form, lemma), _ in reversed(pairs.most_common())}
-        listed = lemmatizer(self.language)
-        train = [
-            Sentence.from_words(
-                s.forms, lemma=[usual.get(f) or listed(f) or f for f in s.forms]
-            ).with_mwes(s.mwes)
-            for s in annotated(self.train, "train")
-        ]
-        return [train, *self.train_and_dev[1:]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,13 +44,16 @@ class Run:
     words_only: bool = False
     others: Mapping[str, Path] = field(default_factory=dict)
     """Corpora of other languages. The run starts from a model of those, which runs share."""
+    donor: Benchmark | None = None
+    """Another benchmark of the same language. The run starts from a model of what it can borrow."""
 
     def folder(self, work: Path, seed: int) -> Path:
         """Named by all that decides the outcome, except the code."""
         settings = settings_for(self.system, self.settings)
         digest = hashlib.sha256(repr((settings, self.words_only, seed)).encode())
+        earlier = self.donor.train_and_dev if self.donor else self.others.values()
         for benchmark in self.benchmarks:
-            for path in (*benchmark.train_and_dev, benchmark.test, *self.others.values()):
+            for path in (*benchmark.train_and_dev, benchmark.test, *earlier):
                 digest.update(path.read_bytes())
         return work / f"{self.name}-{digest.hexdigest()[:10]}"
 
@@ -113,9 +68,13 @@ class Run:
             for b in self.benchmarks
         }
         job = Job(corpora, seed=seed, checkpoint=folder / "checkpoint", progress=progress)
-        start = {"encoder": str(starting_model(self.others, work, progress))} if self.others else {}
-        settings = settings_for(self.system, {**self.settings, **start})
-        system = module(self.system).train(job, settings).system
+        given = dict(self.settings)
+        if self.others:
+            given["encoder"] = str(starting_model(self.others, work, progress))
+        elif self.donor:
+            borrowed = {self.donor.language: self.benchmarks[0].borrow(self.donor)}
+            given["encoder"] = str(_train_start(borrowed, folder / "start", progress, **given))
+        system = module(self.system).train(job, settings_for(self.system, given)).system
         if os.environ.get("RANK", "0") != "0":
             return
         folder.mkdir(parents=True, exist_ok=True)
@@ -153,11 +112,17 @@ class Run:
 def starting_model(corpora: Mapping[str, Path], work: Path, progress: Progress) -> Path:
     """The folder of an `accurate` model of these languages, which is trained unless it is there."""
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in corpora.values()))
-    folder = work / f"accurate-start-{digest.hexdigest()[:10]}"
+    return _train_start(corpora, work / f"accurate-start-{digest.hexdigest()[:10]}", progress)
+
+
+def _train_start(
+    corpora: Mapping[str, Corpus], folder: Path, progress: Progress, **settings: Any
+) -> Path:
     if not folder.exists():
         progress.note(f"training a model of {', '.join(corpora)} to start from")
-        work.mkdir(parents=True, exist_ok=True)
-        train(corpora, folder, system="accurate", batch_size=16, progress=progress)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        settings["batch_size"] = 16
+        train(corpora, folder, system="accurate", progress=progress, **settings)
     return folder
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phraseme import files
-from phraseme.reproduce.runs import Benchmark, Run
+from phraseme.reproduce.data import Benchmark
+from phraseme.reproduce.runs import Run
 
 EDITION_1_0 = "bg cs de el es fa fr he hu it lt mt pl pt ro sl sv tr".split()  # noqa: SIM905
 EDITION_1_2 = "de el eu fr ga he hi it pl pt ro sv tr zh".split()  # noqa: SIM905
@@ -17,7 +18,11 @@ MULTILINGUAL = {
     "Multilingual + Adv": {"adversarial": True},
     "Multilingual + LI + Adv": {"inhibition": True, "adversarial": True},
 }
-_OWN_ENCODERS = {"de": "google-bert/bert-base-german-cased", "zh": "google-bert/bert-base-chinese"}
+_OWN_ENCODERS = {
+    "de": "google-bert/bert-base-german-cased",
+    "en": "FacebookAI/roberta-base",
+    "zh": "google-bert/bert-base-chinese",
+}
 
 _OTHER_LANGUAGES = "es eu fr hu it pl tr".split()  # noqa: SIM905
 
@@ -48,15 +53,27 @@ def _fast(
     return runs
 
 
+def _accurate_benchmarks(find: Finder) -> list[Benchmark]:
+    editions = {"parseme-1.2": ["ga", "hi", "de"], "parseme-1.1": ["en", "fa"], "streusle": ["en"]}
+    return [b for edition, languages in editions.items() for b in find(edition, languages)]
+
+
 def _accurate(find: Finder) -> Iterator[Run]:
     others = other_languages(find.data)
-    editions = {"parseme-1.2": ["ga", "hi", "de"], "parseme-1.1": ["en", "fa"], "streusle": ["en"]}
-    for edition, languages in editions.items():
-        for b in find(edition, languages):
-            run = Run(f"accurate-{edition}-{b.language}", [b], "accurate", others=others)
-            yield run
-            if b.language == "ga":
-                yield replace(run, name=f"{run.name}-train-only", benchmarks=[replace(b, dev=None)])
+    for b in _accurate_benchmarks(find):
+        run = Run(f"accurate-{b.edition}-{b.language}", [b], "accurate", others=others)
+        yield run
+        if b.language == "ga":
+            yield replace(run, name=f"{run.name}-train-only", benchmarks=[replace(b, dev=None)])
+
+
+def _accurate_monolingual(find: Finder) -> Iterator[Run]:
+    streusle = Benchmark.find(find.data, "streusle", "en")
+    for b in _accurate_benchmarks(find):
+        if encoder := _OWN_ENCODERS.get(b.language):
+            donor = streusle if b.language == "en" and b != streusle else None
+            name = f"accurate-monolingual-{b.edition}-{b.language}"
+            yield Run(name, [b], "accurate", {"encoder": encoder}, donor=donor)
 
 
 def _mumuls(find: Finder) -> Iterator[Run]:
@@ -88,6 +105,7 @@ SUITES: dict[str, Callable[[Finder], Iterator[Run]]] = {
     "fast": lambda find: (run for suite in _FAST.values() for run in suite(find)),
     **_FAST,
     "accurate": _accurate,
+    "accurate-monolingual": _accurate_monolingual,
     "mumuls": _mumuls,
     "avram": _avram,
 }
