@@ -32,6 +32,12 @@ def test_models_saved_in_each_format_still_open(name):
     assert found == [[*mwe[:3], pytest.approx(mwe[3], abs=2e-3)] for mwe in expected]
 
 
+def test_weights_are_as_readable_as_a_models_other_files(tmp_path):
+    pytest.importorskip("transformers")
+    phraseme.load(SAVED / "mumuls-1").save(tmp_path)
+    assert len({path.stat().st_mode for path in tmp_path.iterdir()}) == 1
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [

@@ -117,7 +117,8 @@ def run_shards(
     taken = Counter([*targets, *{path.resolve() for path, _ in shards}])
     if clash := next((target for target in targets if taken[target] > 1), None):
         raise UsageError(f"{clash} would be written twice, or over an input; choose other files")
-    model = task.tagger.fingerprint() if task.tagger else ""
+    # Asking for the language refuses a model of several here, and not once for each shard.
+    model = task.tagger.language + task.tagger.fingerprint() if task.tagger else ""
     work = [
         (task, replace(like, path=path.absolute()), target, model)
         for (path, _), target in zip(shards, targets, strict=True)

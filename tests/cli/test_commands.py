@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 from samples import cupt, toy_corpus
@@ -131,6 +132,14 @@ def test_shards_are_resumed_and_a_bad_one_stops_no_other(run, tmp_path, toy_mode
     assert "3 written, 0 skipped" in run(*command, "--min-score", 0.9).stderr
 
 
+def test_a_folder_needs_one_language_of_a_model(run, tmp_path):
+    corpora = dict.fromkeys(["ga", "hi"], toy_corpus(10))
+    phraseme.train(corpora, tmp_path / "model", trees=5, folds=2)
+    (tmp_path / "a.txt").write_text("We gave up.")
+    done = run("tag", "a.txt", "--model=model", "-o", "out/", status=2)
+    assert "choose one of ga, hi" in done.stderr and not (tmp_path / "out").exists()
+
+
 def test_a_windows_folder_with_a_lexicon_in_another_encoding(run, tmp_path):
     (tmp_path / "books").mkdir()
     (tmp_path / "books/Thumbs.db").write_bytes(b"\0\x81")
@@ -207,7 +216,9 @@ def test_a_closed_pipe_ends_cleanly(toy_model, tmp_path):
 def test_a_stopped_run_leaves_the_earlier_output(tmp_path, name):
     (out := tmp_path / "out.jsonl").write_text("earlier")
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*COMMAND, "convert", "-o", out], **pipes) as process:
+    # A shell's background job inherits a deaf ear for Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*COMMAND, "convert", "-o", out], preexec_fn=listen, **pipes) as process:
         process.stdin.write(LONG_TEXT.encode())
         while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:
             time.sleep(0.02)

@@ -88,6 +88,8 @@ def test_macro_f_comes_from_mean_p_and_r_and_a_missing_language_is_zero(tmp_path
     (tmp_path / "ours/FR/test.cupt").unlink()
     result = phraseme.evaluate_folders(tmp_path / "gold", tmp_path / "ours")
     assert (result.mwe, result.missing) == ((0.5, 0.1, 2), ["fr"])
+    with pytest.raises(InputError, match=r"no language has trian\.cupt"):
+        phraseme.evaluate_folders(tmp_path / "gold", tmp_path / "ours", ["trian"])
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

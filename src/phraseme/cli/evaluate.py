@@ -28,12 +28,15 @@ def command(
     """Score a prediction, or a folder of languages, with the PARSEME measures."""
     if official + json + bool(html) > 1:
         raise UsageError("choose one of --official, --json and --html")
+    if predicted.exists() and gold.exists() and gold.is_dir() != predicted.is_dir():
+        raise UsageError("give two files, or two folders of <LANG>/test.cupt")
     result: Evaluation | MacroEvaluation
     if gold.is_dir():
         if html:
             raise UsageError("--html reports on one language; give two files")
-        names = seen or ("train", "dev")
-        result = evaluate_folders(gold, predicted, names, official=official, encoding=encoding)
+        result = evaluate_folders(
+            gold, predicted, seen or None, official=official, encoding=encoding
+        )
     elif html:
         write_report(gold, predicted, html, seen or (), encoding=encoding)
         return

@@ -104,21 +104,27 @@ def language_folders(root: Path, *stems: str) -> dict[str, Path]:
 def evaluate_folders(
     gold: StrPath,
     predicted: StrPath,
-    seen: Sequence[str] = ("train", "dev"),
+    seen: Sequence[str] | None = None,
     *,
     official: bool = False,
     encoding: str = "utf-8",
 ) -> MacroEvaluation:
     """Score each ``<LANG>/test.system.cupt`` or ``test.cupt`` against the gold ``test.cupt``.
 
-    ``seen`` names the files of each gold folder that count as seen, where they exist.
+    ``seen`` names the files of each gold folder that count as seen, where they exist; by default,
+    train and dev.
     """
     tests = language_folders(Path(gold), "test")
     predictions = language_folders(Path(predicted), "test.system", "test")
     for root, found in ((gold, tests), (predicted, set(predictions) & set(tests))):
         if not found:
             raise InputError(f"{root}: expected <LANG>/test.cupt for the gold folder's languages")
-    known = [language_folders(Path(gold), Path(name).name.partition(".")[0]) for name in seen]
+    known = []
+    for name in ("train", "dev") if seen is None else seen:
+        stem = Path(name).name.partition(".")[0]
+        known.append(language_folders(Path(gold), stem))
+        if seen and not known[-1]:
+            raise InputError(f"{gold}: no language has {stem}.cupt, to count as seen")
     results = {
         language: evaluate(
             test,

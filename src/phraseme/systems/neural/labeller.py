@@ -1,6 +1,7 @@
 """The training, tagging and saving that all sequence labellers share."""
 
 import json
+import shutil
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -89,6 +90,8 @@ class Labeller(Network):
         self.save_outline(folder)
         save_model(self, str(folder / "weights.safetensors"))
         (folder / "labels.json").write_text(json.dumps(self.labels), "utf-8")
+        # safetensors makes its file private, whatever the umask.
+        shutil.copymode(folder / "labels.json", folder / "weights.safetensors")
         write_log(self.metrics, folder)
 
     def restore(self, folder: Path) -> "Labeller":
