@@ -23,6 +23,13 @@ _OWN_ENCODERS = {
     "en": "FacebookAI/roberta-base",
     "zh": "google-bert/bert-base-chinese",
 }
+_WHOLE_ENCODER = {
+    "layers": 12,
+    "tuned_layers": 12,
+    "epochs": 6,
+    "batch_size": 16,
+    "learning_rate": 5e-5,
+}
 
 _OTHER_LANGUAGES = "es eu fr hu it pl tr".split()  # noqa: SIM905
 
@@ -73,7 +80,7 @@ def _accurate_monolingual(find: Finder) -> Iterator[Run]:
         if encoder := _OWN_ENCODERS.get(b.language):
             donor = streusle if b.language == "en" and b != streusle else None
             name = f"accurate-monolingual-{b.edition}-{b.language}"
-            yield Run(name, [b], "accurate", {"encoder": encoder}, donor=donor)
+            yield Run(name, [b], "accurate", {"encoder": encoder, **_WHOLE_ENCODER}, donor=donor)
 
 
 def _mumuls(find: Finder) -> Iterator[Run]:
