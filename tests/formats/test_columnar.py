@@ -146,6 +146,12 @@ def test_a_cut_archive_is_an_input_error(tmp_path):
         list(phraseme.read(path))
 
 
+def test_offsets_that_no_longer_fit_the_text_are_refused():
+    line = render(parse(cupt("déjà/1:VID vu/1")), "jsonl")
+    with pytest.raises(InputError, match=r":1: the offsets of 'vu' give"):
+        parse(line.replace("é", "e\u0301"), "jsonl")
+
+
 def test_an_endless_sentence_is_refused():
     with pytest.raises(InputError, match="more than 20,000,000 characters"):
         parse("x" * 21_000_000)

@@ -79,6 +79,13 @@ def _sentence(
     spans = [(_field(word, "start", int), _field(word, "end", int)) for word in words]
     if not all(start <= a <= b <= start + len(text) for a, b in spans) or spans != sorted(spans):
         raise ValueError("the words' offsets must rise and lie inside the sentence")
+    # A form may differ from what is written, but offsets that take in a space have slipped.
+    for form, (a, b) in zip(forms, spans, strict=True):
+        if (written := text[a - start : b - start]) != form and written != written.strip():
+            raise ValueError(
+                f"the offsets of {form[:40]!r} give {written[:40]!r}; they must count the code "
+                "points of the text as it stands"
+            )
     sentence = Sentence(forms, Passage(text, start, spans), origin=origin)
     mwes = _optional(record, "mwes", list)
     return sentence if mwes is None else sentence.with_mwes(_mwe(m, len(forms)) for m in mwes)
