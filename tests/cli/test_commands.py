@@ -239,6 +239,19 @@ def test_a_full_disk_leaves_the_earlier_output(run, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
+@posix
+def test_a_full_disk_in_neural_training_leaves_the_earlier_model(run, tmp_path, toy):
+    import resource
+
+    pytest.importorskip("torch")
+    toy.save(tmp_path / "model")
+    phraseme.write(toy_corpus(20), tmp_path / "a.cupt")
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))}
+    done = run("train", "a.cupt", "--system=mumuls", "--out=model", status=1, **limit)
+    assert "File too large" in done.stderr
+    assert phraseme.load(tmp_path / "model").card.system == "fast"
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
 @pytest.mark.parametrize(
     ("words", "message"), [(3_000_000, "2,000,000 characters"), (300_000, "200,000 words")]

@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from safetensors.torch import save_file
+from safetensors.torch import save as serialised
 from torch import Tensor, nn
 
 from phraseme.corpus import Sentence
@@ -43,7 +43,7 @@ def save(network: LinkNetwork, folder: Path) -> None:
         for name, value in network.state_dict(keep_vars=True).items()
         if value is not table
     }
-    save_file(weights, folder / "weights.safetensors")
+    (folder / "weights.safetensors").write_bytes(serialised(weights))
     settings = replace(network.settings, window=encoder.windows.window)
     Outline(network.inventory, settings, encoder.windows.unknown).write(folder)
 

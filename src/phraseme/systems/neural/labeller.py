@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
@@ -88,7 +89,10 @@ class Labeller(Network):
 
     def save(self, folder: Path) -> None:
         self.save_outline(folder)
-        save_model(self, str(folder / "weights.safetensors"))
+        try:
+            save_model(self, str(folder / "weights.safetensors"))
+        except SafetensorError as error:
+            raise OSError(f"the weights cannot be written: {error}") from error
         (folder / "labels.json").write_text(json.dumps(self.labels), "utf-8")
         # safetensors makes its file private, whatever the umask.
         shutil.copymode(folder / "labels.json", folder / "weights.safetensors")

@@ -151,7 +151,11 @@ def _keep(
         tuned = {name: p.detach() for name, p in network.named_parameters() if p.requires_grad}
         state |= {"network": tuned, "optimizer": optimizer.state_dict()}
         with replacing(job.checkpoint / CHECKPOINT) as stream:
-            torch.save(state, stream)
+            try:
+                torch.save(state, stream)
+            except RuntimeError as error:
+                # On a full disk, torch hides the OSError behind its failure to close the archive.
+                raise error.__context__ or error from None
         write_log(network.metrics, job.checkpoint)
 
 
