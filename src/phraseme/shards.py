@@ -92,6 +92,8 @@ def _run_shard(task: Task, source: Source, target: Path, model: str) -> Outcome:
         files.write_text([f"{signature} {files.digest(target)}"], receipt)
     except (PhrasemeError, OSError) as error:
         return Outcome(path, error=describe(error))
+    except Exception as error:
+        return Outcome(path, error=f"{path}: {error!r}")
     return Outcome(path, sum(counts))
 
 

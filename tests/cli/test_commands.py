@@ -10,6 +10,7 @@ import pytest
 from samples import cupt, toy_corpus
 
 import phraseme
+from phraseme import pipeline, shards
 from phraseme.reproduce.data import Benchmark
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, terminals and limits")
@@ -130,6 +131,19 @@ def test_shards_are_resumed_and_a_bad_one_stops_no_other(run, tmp_path, toy_mode
     assert "2 written, 1 skipped" in run(*command).stderr and not draft.exists()
     assert "3 written" in run("convert", "in", "-o", ".").stderr
     assert "3 written, 0 skipped" in run(*command, "--min-score", 0.9).stderr
+
+
+def test_an_unforeseen_error_in_one_shard_stops_no_other(tmp_path):
+    class Greedy(pipeline.Tagging):
+        def work(self, sentences):
+            if sentences[0].text == "Huge":
+                raise MemoryError
+            return super().work(sentences)
+
+    for name, text in {"a.txt": "Huge", "b.txt": "Small"}.items():
+        (tmp_path / name).write_text(text)
+    bad, good = shards.run_shards(Greedy(None, "jsonl"), [str(tmp_path)], tmp_path / "out")
+    assert "a.txt: MemoryError" in bad.error and (good.error, good.words) == (None, 1)
 
 
 def test_a_folder_needs_one_language_of_a_model(run, tmp_path):
