@@ -14,6 +14,13 @@ from phraseme.views.tables import Table
 
 __all__ = ["SUITES", "reproduce"]
 
+_TABLES = {
+    "fast": best.fast,
+    "accurate": best.accurate,
+    "mumuls": mumuls.tables,
+    "bert": avram.tables,
+}
+
 
 def reproduce(
     suite: str,
@@ -41,5 +48,4 @@ def reproduce(
     for each in runs if run else ():
         each.execute(Path(work), seed, progress or Silent())
     results = {each.name: each.results(Path(work), seed) for each in runs}
-    views = {"fast": best.fast, "accurate": best.accurate, "mumuls": mumuls.tables}
-    return (views | {"bert": avram.tables})[runs[0].system](runs, results)
+    return _TABLES[runs[0].system](runs, results)

@@ -120,7 +120,6 @@ def _train_start(
 ) -> Path:
     if not folder.exists():
         progress.note(f"training a model of {', '.join(corpora)} to start from")
-        folder.parent.mkdir(parents=True, exist_ok=True)
         settings["batch_size"] = 16
         train(corpora, folder, system="accurate", progress=progress, **settings)
     return folder
