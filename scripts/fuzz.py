@@ -16,7 +16,7 @@ import atheris
 
 with atheris.instrument_imports(include=["phraseme"]):
     import phraseme
-    from phraseme.lexicons import read_lexicon
+    from phraseme.lexicon.reading import read_lexicon
     from phraseme.output import WRITERS
 
 SEED = (

@@ -25,7 +25,7 @@ PRECISION = 0.75
 def home(language):
     if "NC" in RECIPES[language]["licence"]:
         return ROOT / "packages/phraseme-models-nc/src/phraseme_models_nc" / language
-    return Path(models.__file__).parent / language
+    return Path(models.__file__).parent / "ready" / language
 
 
 def load(language, data, name):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from phraseme import Sentence, Tagger
-from phraseme.scoring.measures import Score
+from phraseme.evaluation.measures import Score
 
 
 def has_spacing(sentences: Sequence[Sentence]) -> bool:

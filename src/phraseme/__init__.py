@@ -2,14 +2,15 @@
 
 from phraseme.corpus import Mwe, Sentence, Word
 from phraseme.errors import InputError, ModelError, PhrasemeError, UsageError
-from phraseme.extraction import extract, write_lexicon
+from phraseme.evaluation.comparison import compare
+from phraseme.evaluation.evaluation import evaluate
+from phraseme.evaluation.folders import evaluate_folders
 from phraseme.formats import read
 from phraseme.formats.validation import validate
-from phraseme.lexicons import Entry, read_lexicon
+from phraseme.lexicon.entries import Entry
+from phraseme.lexicon.extraction import extract, write_lexicon
+from phraseme.lexicon.reading import read_lexicon
 from phraseme.output import write
-from phraseme.scoring.comparison import compare
-from phraseme.scoring.evaluation import evaluate
-from phraseme.scoring.folders import evaluate_folders
 from phraseme.tagger import Tagger, load
 from phraseme.training import train
 from phraseme.views.report import write_report

@@ -27,6 +27,10 @@ class Mwe:
     """The offsets of each word."""
     text: str = ""
     """The words as written, without the gaps."""
+    meaning: str | None = None
+    """A short English gloss, where a dictionary has one."""
+    listed: bool = False
+    """Whether the model's dictionary or the user's list has this expression."""
 
     @property
     def gap(self) -> int:
@@ -177,7 +181,8 @@ class Sentence:
                 spans = tuple([passage.spans[i] for i in mwe.words])
                 lemma = mwe.lemma or " ".join(self.lemmas(mwe.words))
                 text = passage.quote(spans)
-                placed.append(Mwe(mwe.words, mwe.category, lemma, mwe.score, mwe.seen, spans, text))
+                found = mwe.words, mwe.category, lemma, mwe.score, mwe.seen
+                placed.append(Mwe(*found, spans, text, mwe.meaning, mwe.listed))
         return Sentence(self.forms, self.source, tuple(placed), True, self.origin)
 
     def _repr_html_(self) -> str:

@@ -10,16 +10,18 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from phraseme import models, storage
+from phraseme import models
 from phraseme.categories import INVENTORIES, in_edition
 from phraseme.corpus import Sentence
 from phraseme.errors import InputError, ModelError, UsageError
 from phraseme.files import StrPath
 from phraseme.formats import Source
-from phraseme.headwords import Headwords
 from phraseme.languages import UNKNOWN, language_code
-from phraseme.lexicons import Entry, Lexicon, entries_of
-from phraseme.storage import Card, Model
+from phraseme.lexicon.entries import Entry
+from phraseme.lexicon.headwords import Headwords
+from phraseme.lexicon.reading import Lexicon, entries_of
+from phraseme.models import storage
+from phraseme.models.storage import Card, Model
 from phraseme.systems import System
 from phraseme.text.words import Splitter
 

@@ -7,16 +7,17 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from phraseme import storage, systems
+from phraseme import systems
 from phraseme.corpus import Sentence
 from phraseme.errors import InputError, UsageError
+from phraseme.evaluation.evaluation import Corpus, annotated, evaluate, name_of, several
+from phraseme.evaluation.folders import language_folders
 from phraseme.files import StrPath
-from phraseme.headwords.learning import learn_headwords
 from phraseme.languages import UNKNOWN, language_code
-from phraseme.lexicons import Lexicon, entries_of
-from phraseme.scoring.evaluation import Corpus, annotated, evaluate, name_of, several
-from phraseme.scoring.folders import language_folders
-from phraseme.storage import Card, Model
+from phraseme.lexicon.headwords.learning import learn_headwords
+from phraseme.lexicon.reading import Lexicon, entries_of
+from phraseme.models import storage
+from phraseme.models.storage import Card, Model
 from phraseme.systems import Job, Progress, Silent
 from phraseme.systems.epochs import clear_checkpoint
 from phraseme.systems.settings import settings_for

@@ -10,7 +10,7 @@ import pytest
 from samples import cupt, toy_corpus
 
 import phraseme
-from phraseme import pipeline, shards
+from phraseme.parallel import pipeline, shards
 from phraseme.reproduce.data import Benchmark
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, terminals and limits")

@@ -4,8 +4,8 @@ import signal
 import pytest
 from samples import toy_corpus
 
-from phraseme import pipeline, shards
 from phraseme.formats import Source
+from phraseme.parallel import pipeline, shards
 
 distributed = pytest.importorskip("distributed")
 

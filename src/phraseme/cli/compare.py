@@ -5,8 +5,8 @@ import orjson
 from typer import Argument, Option
 
 from phraseme.cli import options as o
+from phraseme.evaluation.comparison import compare
 from phraseme.output import emit
-from phraseme.scoring.comparison import compare
 from phraseme.views.scores import comparison_tables
 
 

@@ -1,7 +1,7 @@
 from phraseme.cli import options as o
 from phraseme.cli.running import Plumbing
 from phraseme.formats import Source
-from phraseme.pipeline import Tagging
+from phraseme.parallel.pipeline import Tagging
 
 
 def command(

@@ -6,10 +6,10 @@ from typer import Argument, Option
 
 from phraseme.cli import options as o
 from phraseme.errors import UsageError
+from phraseme.evaluation.evaluation import Evaluation, evaluate
+from phraseme.evaluation.folders import MacroEvaluation, evaluate_folders
+from phraseme.evaluation.official import official_text
 from phraseme.output import emit
-from phraseme.scoring.evaluation import Evaluation, evaluate
-from phraseme.scoring.folders import MacroEvaluation, evaluate_folders
-from phraseme.scoring.official import official_text
 from phraseme.views.report import write_report
 from phraseme.views.scores import evaluation_tables
 

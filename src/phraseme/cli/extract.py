@@ -4,10 +4,10 @@ from typer import Option
 
 from phraseme.cli import options as o
 from phraseme.cli.running import Plumbing, open_tagger
-from phraseme.extraction import lexicon_format
 from phraseme.formats import Source
-from phraseme.lexicons import entries_of
-from phraseme.pipeline import Extracting
+from phraseme.lexicon.extraction import lexicon_format
+from phraseme.lexicon.reading import entries_of
+from phraseme.parallel.pipeline import Extracting
 
 
 def command(

@@ -5,8 +5,9 @@ from typing import Annotated
 import orjson
 from typer import Argument
 
-from phraseme import models, storage
+from phraseme import models
 from phraseme.cli import options as o
+from phraseme.models import storage
 from phraseme.output import emit
 from phraseme.views.cards import card_text, models_table
 

@@ -10,12 +10,13 @@ from typing import Any
 
 import typer
 
-from phraseme import models, pipeline, shards
+from phraseme import models
 from phraseme.cli.messages import Meter, say
 from phraseme.errors import UsageError
 from phraseme.formats import COLUMNAR, Source
 from phraseme.output import format_of
-from phraseme.pipeline import Task
+from phraseme.parallel import pipeline, shards
+from phraseme.parallel.pipeline import Task
 from phraseme.tagger import Tagger, load
 
 

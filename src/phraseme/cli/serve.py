@@ -6,7 +6,7 @@ from typer import Option
 from phraseme import models
 from phraseme.cli import options as o
 from phraseme.errors import UsageError, import_extra
-from phraseme.lexicons import entries_of
+from phraseme.lexicon.reading import entries_of
 from phraseme.tagger import Tagger, load
 
 

@@ -5,8 +5,8 @@ from typer import Option
 from phraseme.cli import options as o
 from phraseme.cli.running import Plumbing, open_tagger
 from phraseme.formats import Source
-from phraseme.lexicons import entries_of
-from phraseme.pipeline import Tagging
+from phraseme.lexicon.reading import entries_of
+from phraseme.parallel.pipeline import Tagging
 
 
 def command(

@@ -6,7 +6,7 @@ from typer import Argument, Option
 from phraseme.cli import options as o
 from phraseme.cli.messages import Meter, say
 from phraseme.languages import UNKNOWN
-from phraseme.lexicons import entries_of
+from phraseme.lexicon.reading import entries_of
 from phraseme.systems.settings import SETTINGS
 from phraseme.training import train
 from phraseme.views.tables import percent

@@ -16,7 +16,7 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 from spacy.util import minibatch
 
 from phraseme.corpus import Mwe, Sentence
-from phraseme.lexicons import Entry
+from phraseme.lexicon.entries import Entry
 from phraseme.tagger import Tagger, load
 from phraseme.views.segments import runs
 

@@ -12,7 +12,7 @@ INSTALL_NON_COMMERCIAL = "pip install ./packages/phraseme-models-nc"
 
 def installed() -> dict[str, Path]:
     """The folder of each ready model, by language."""
-    homes = [Path(__file__).parent]
+    homes = [Path(__file__).parent / "ready"]
     if extra := find_spec("phraseme_models_nc"):
         homes += map(Path, extra.submodule_search_locations or ())
     cards = (card for home in homes for card in home.glob("*/model.json"))

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from phraseme.evaluation.folders import Average
+from phraseme.evaluation.measures import Score
 from phraseme.formats import read
 from phraseme.reproduce.figures import BRACKETS, beside, published
 from phraseme.reproduce.runs import Result, Run
 from phraseme.reproduce.suites import EDITION_1_2, MULTILINGUAL, bert_run_name
-from phraseme.scoring.folders import Average
-from phraseme.scoring.measures import Score
 from phraseme.views.tables import Table, percent
 
 _RIVAL = "MTLB-STRUCT"

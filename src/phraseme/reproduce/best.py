@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from phraseme.evaluation.comparison import compare
+from phraseme.evaluation.evaluation import Evaluation
 from phraseme.reproduce.data import Benchmark
 from phraseme.reproduce.figures import published
 from phraseme.reproduce.runs import Result, Run
-from phraseme.scoring.comparison import compare
-from phraseme.scoring.evaluation import Evaluation
 from phraseme.views.scores import interval
 from phraseme.views.tables import Table, percent
 

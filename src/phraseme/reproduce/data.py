@@ -7,8 +7,8 @@ from pathlib import Path
 from phraseme import files
 from phraseme.categories import in_edition
 from phraseme.corpus import Sentence
+from phraseme.evaluation.evaluation import Corpus, annotated
 from phraseme.formats import read
-from phraseme.scoring.evaluation import Corpus, annotated
 from phraseme.text.lemmas import lemmatizer
 
 

@@ -12,9 +12,9 @@ import orjson
 
 from phraseme import files
 from phraseme.corpus import Sentence
+from phraseme.evaluation.evaluation import Corpus, Evaluation, annotated, evaluate
 from phraseme.formats import cupt, read
 from phraseme.reproduce.data import Benchmark
-from phraseme.scoring.evaluation import Corpus, Evaluation, annotated, evaluate
 from phraseme.systems import Job, Progress, module
 from phraseme.systems.epochs import clear_checkpoint
 from phraseme.systems.settings import settings_for

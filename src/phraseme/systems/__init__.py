@@ -8,7 +8,7 @@ from typing import Any, Protocol, cast
 
 from phraseme.corpus import Mwe, Sentence
 from phraseme.errors import import_extra
-from phraseme.lexicons import Entry
+from phraseme.lexicon.entries import Entry
 from phraseme.text.words import Splitter
 
 Corpora = Mapping[str, Sequence[Sentence]]

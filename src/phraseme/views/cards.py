@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from phraseme import models
 from phraseme.categories import LABELS, is_verbal
 from phraseme.languages import NAMES
-from phraseme.storage import Card
+from phraseme.models.storage import Card
 from phraseme.views.tables import Table, percent
 
 _FIGURES = ("precision", "recall", "f")

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 
 from phraseme.corpus import Mwe, Sentence
+from phraseme.evaluation.evaluation import Corpus, aligned, evaluate, name_of, read_seen, several
+from phraseme.evaluation.measures import NOVELTY, Score, Seen, Tally, subsets_of
+from phraseme.evaluation.mistakes import KINDS, mistakes
 from phraseme.files import StrPath, write_text
-from phraseme.scoring.evaluation import Corpus, aligned, evaluate, name_of, read_seen, several
-from phraseme.scoring.measures import NOVELTY, Score, Seen, Tally, subsets_of
-from phraseme.scoring.mistakes import KINDS, mistakes
 from phraseme.views import html
 from phraseme.views.scores import evaluation_tables
 from phraseme.views.tables import percent

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from phraseme.scoring.comparison import Comparison
-from phraseme.scoring.evaluation import Evaluation
-from phraseme.scoring.folders import Average, MacroEvaluation
-from phraseme.scoring.measures import Score
+from phraseme.evaluation.comparison import Comparison
+from phraseme.evaluation.evaluation import Evaluation
+from phraseme.evaluation.folders import Average, MacroEvaluation
+from phraseme.evaluation.measures import Score
 from phraseme.views.tables import Table, percent
 
 _BOTH = ["P", "R", "F", "token P", "token R", "token F"]

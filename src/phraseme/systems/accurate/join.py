@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraseme.corpus import Mwe, Sentence
-from phraseme.scoring.measures import Score
+from phraseme.evaluation.measures import Score
 from phraseme.systems.accurate.links import Links
 from phraseme.systems.fast import Fast
 from phraseme.systems.fast.arrays import Flags, Floats, Ints, sigmoid

@@ -10,7 +10,7 @@ import numpy as np
 
 from phraseme.corpus import Mwe, Sentence
 from phraseme.errors import InputError
-from phraseme.lexicons import Entry
+from phraseme.lexicon.entries import Entry
 from phraseme.systems import Job, Trained, usual_columns
 from phraseme.systems.fast import training
 from phraseme.systems.fast.arrays import Arrays, nested, section

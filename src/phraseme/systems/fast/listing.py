@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from phraseme.categories import NAME, NON_VERBAL
-from phraseme.lexicons import MAX_ENTRY_WORDS, Entry
+from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
 from phraseme.systems.fast.arrays import (
     Arrays,
     Hashes,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from phraseme.categories import is_verbal
 from phraseme.corpus import Sentence
-from phraseme.scoring.measures import Score
+from phraseme.evaluation.measures import Score
 from phraseme.systems.fast import linear, templates, trees
 from phraseme.systems.fast.arrays import Ints, Keys
 from phraseme.systems.fast.counts import Counts

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import lightgbm
 import numpy as np
 
-from phraseme.scoring.measures import Score
+from phraseme.evaluation.measures import Score
 from phraseme.systems.fast.arrays import Flags, Floats, Ints
 from phraseme.systems.fast.choose import choose
 from phraseme.systems.fast.examples import Examples

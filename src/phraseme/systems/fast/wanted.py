@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phraseme.categories import is_verbal
-from phraseme.lexicons import Entry
+from phraseme.lexicon.entries import Entry
 from phraseme.systems.fast.arrays import Flags, Floats
 from phraseme.systems.fast.candidates import Candidates
 from phraseme.systems.fast.features import Outline

@@ -9,7 +9,7 @@ import numpy as np
 from torch import Tensor, nn
 
 from phraseme.corpus import Mwe, Sentence
-from phraseme.scoring.measures import Score, mwe_based, token_based
+from phraseme.evaluation.measures import Score, mwe_based, token_based
 from phraseme.systems import Corpora
 
 

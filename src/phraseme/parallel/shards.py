@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from itertools import starmap
 from pathlib import Path
 
-from phraseme import files, pipeline
+from phraseme import files
 from phraseme.errors import InputError, PhrasemeError, UsageError, describe, import_extra
 from phraseme.formats import Source
-from phraseme.pipeline import Task
+from phraseme.parallel import pipeline
+from phraseme.parallel.pipeline import Task
 
 _EXTENSIONS = {"text": "txt", "brackets": "txt", "terminal": "txt"}
 _HIDDEN = {"thumbs.db", "desktop.ini"}

@@ -4,8 +4,9 @@ import pytest
 from samples import cupt, parse
 
 import phraseme
-from phraseme import Entry, InputError, Mwe, Sentence, lexicons
-from phraseme.lexicons import read_lexicon
+from phraseme import Entry, InputError, Mwe, Sentence
+from phraseme.lexicon import reading
+from phraseme.lexicon.reading import read_lexicon
 
 ENTRIES = [Entry("kick the bucket", "idiom"), Entry("give up", "VPC")]
 
@@ -49,7 +50,7 @@ def test_a_comma_in_a_plain_list_is_part_of_the_entry(tmp_path):
     ],
 )
 def test_refusals(tmp_path, monkeypatch, text, message):
-    monkeypatch.setattr(lexicons, "MAX_ENTRIES", 5)
+    monkeypatch.setattr(reading, "MAX_ENTRIES", 5)
     (tmp_path / "a.txt").write_text(text)
     with pytest.raises(InputError, match=message):
         read_lexicon(tmp_path / "a.txt")

@@ -12,9 +12,7 @@ from typing import Any, NamedTuple
 
 from phraseme.corpus import REJECTED, Sentence
 from phraseme.errors import InputError
-from phraseme.files import StrPath
-from phraseme.formats import read
-from phraseme.scoring.measures import (
+from phraseme.evaluation.measures import (
     CONTINUITY,
     NOVELTY,
     SIZE,
@@ -25,6 +23,8 @@ from phraseme.scoring.measures import (
     lemma_type,
     subsets_of,
 )
+from phraseme.files import StrPath
+from phraseme.formats import read
 
 Corpus = StrPath | Iterable[Sentence]
 """A file, or sentences."""

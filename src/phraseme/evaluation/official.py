@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from phraseme.scoring.evaluation import Evaluation
-from phraseme.scoring.folders import Average, MacroEvaluation
-from phraseme.scoring.measures import CONTINUITY, NOVELTY, SIZE, VARIATION, Score
+from phraseme.evaluation.evaluation import Evaluation
+from phraseme.evaluation.folders import Average, MacroEvaluation
+from phraseme.evaluation.measures import CONTINUITY, NOVELTY, SIZE, VARIATION, Score
 
 _BLOCKS = (
     ("MWE continuity (partition of Global)", CONTINUITY),

@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Any
 
 from phraseme.errors import InputError, UsageError
-from phraseme.scoring.evaluation import Corpus, aligned, annotated, name_of
-from phraseme.scoring.measures import Score, mwe_based, token_based
+from phraseme.evaluation.evaluation import Corpus, aligned, annotated, name_of
+from phraseme.evaluation.measures import Score, mwe_based, token_based
 
 _DRAWS_AT_ONCE = 2_000_000
 

@@ -10,10 +10,10 @@ from typing import Any, Protocol
 
 from phraseme.corpus import Sentence
 from phraseme.errors import PhrasemeError
-from phraseme.extraction import Extraction, write_lexicon
 from phraseme.files import StrPath
 from phraseme.formats import Source
 from phraseme.formats.blocks import Block
+from phraseme.lexicon.extraction import Extraction, write_lexicon
 from phraseme.output import WRITERS, write_rendered
 from phraseme.tagger import Tagger
 from phraseme.text.words import Splitter

@@ -6,7 +6,7 @@ import phraseme
 from phraseme import models
 from phraseme.categories import LABELS
 from phraseme.languages import language_code
-from phraseme.storage import read_card
+from phraseme.models.storage import read_card
 
 
 def found(tagger, text):

@@ -11,7 +11,7 @@ import orjson
 
 from phraseme import files, systems
 from phraseme.errors import ModelError, PhrasemeError
-from phraseme.headwords import Headwords
+from phraseme.lexicon.headwords import Headwords
 from phraseme.systems.settings import settings_for
 from phraseme.text.words import Splitter
 

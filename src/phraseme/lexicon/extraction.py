@@ -13,7 +13,7 @@ from phraseme import files
 from phraseme.corpus import REJECTED, Mwe, Sentence
 from phraseme.errors import InputError, UsageError
 from phraseme.files import StrPath
-from phraseme.lexicons import FORMULA_STARTS
+from phraseme.lexicon.reading import FORMULA_STARTS
 from phraseme.output import emit
 from phraseme.tagger import Tagger
 from phraseme.views.segments import gapped_text

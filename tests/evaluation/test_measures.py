@@ -8,8 +8,8 @@ from samples import HEADER, cupt, parse, row
 
 import phraseme
 from phraseme import InputError, Mwe, Sentence
-from phraseme.scoring.measures import token_based
-from phraseme.scoring.official import official_text
+from phraseme.evaluation.measures import token_based
+from phraseme.evaluation.official import official_text
 
 SYSTEMS = ["ERMI.closed", "MTLB-STRUCT.open", "Seen2Seen.closed", "TRAVIS-multi.open"]
 

@@ -4,7 +4,6 @@ import csv
 import io
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import orjson
 
@@ -13,9 +12,9 @@ from phraseme.categories import LABELS
 from phraseme.errors import InputError
 from phraseme.files import StrPath
 from phraseme.formats import blocks
+from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
 
 MAX_ENTRIES = 1_000_000
-MAX_ENTRY_WORDS = 20
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 """A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first."""
@@ -23,15 +22,6 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _EXPRESSION_TITLES = {"lemma", "expression", "expressions", "mwe", "mwes", "idiom", "idioms"}
 _EXPRESSION_TITLES |= {"phrase", "phrases", "term", "terms", "headword", "entry"}
 _CATEGORY_TITLES = {"category", "type", "label"}
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    expression: str
-    """As a dictionary lists it, perhaps with placeholders: "pull someone's leg"."""
-    category: str = ""
-    source: str = ""
-    """The list that it comes from, so that training can learn how far to trust each."""
 
 
 Lexicon = StrPath | Iterable[str | Entry]

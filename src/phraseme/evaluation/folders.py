@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from phraseme import files
 from phraseme.errors import InputError, UsageError
+from phraseme.evaluation.evaluation import Evaluation, evaluate
+from phraseme.evaluation.measures import Score, f_score
 from phraseme.files import StrPath
 from phraseme.formats import read
 from phraseme.languages import language_code
-from phraseme.scoring.evaluation import Evaluation, evaluate
-from phraseme.scoring.measures import Score, f_score
 
 
 class Average(NamedTuple):

@@ -8,7 +8,7 @@ from samples import marks, toy_corpus
 import phraseme
 from phraseme import ModelError
 
-SAVED = Path(__file__).parent / "saved_models"
+SAVED = Path(__file__).parents[1] / "saved_models"
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from phraseme.categories import is_verbal
 from phraseme.corpus import Mwe, Sentence
-from phraseme.headwords import Headwords, Use, ending, expression_key
+from phraseme.lexicon.headwords import Headwords, Use, ending, expression_key
 from phraseme.text.lemmas import fold, lemma_key
 from phraseme.text.words import Splitter
 

@@ -1,0 +1,1 @@
+"""The ready models that allow commercial use: one folder each."""

@@ -1,0 +1,1 @@
+"""One task over blocks or files, in one process or many."""
