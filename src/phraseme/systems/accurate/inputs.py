@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phraseme.arrays import Ints
 from phraseme.corpus import Sentence, Table
 from phraseme.systems import Corpora, usual_columns
-from phraseme.systems.fast.arrays import Ints
 from phraseme.systems.fast.words import head_number
 from phraseme.text.lemmas import fold, regular
 

@@ -7,11 +7,11 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from phraseme.arrays import Flags, Floats, Ints, sigmoid
 from phraseme.corpus import Mwe, Sentence
 from phraseme.evaluation.measures import Score
 from phraseme.systems.accurate.links import Links
 from phraseme.systems.fast import Fast
-from phraseme.systems.fast.arrays import Flags, Floats, Ints, sigmoid
 from phraseme.systems.fast.candidates import stack
 from phraseme.systems.fast.choose import choose
 from phraseme.systems.fast.trees import best_threshold

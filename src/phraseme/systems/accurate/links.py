@@ -6,10 +6,10 @@ from itertools import accumulate
 
 import numpy as np
 
+from phraseme.arrays import Floats, Ints, sigmoid
 from phraseme.corpus import Sentence
 from phraseme.systems import by_length
 from phraseme.systems.accurate.inputs import REACH, Batch, Inventory, Stretch
-from phraseme.systems.fast.arrays import Floats, Ints, sigmoid
 from phraseme.systems.fast.candidates import LONGEST, stack
 
 Reader = Callable[[Sequence[Stretch], Batch], tuple[Floats, Floats]]

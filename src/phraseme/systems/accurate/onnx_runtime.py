@@ -9,10 +9,10 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from phraseme.arrays import Floats
 from phraseme.systems.accurate.inputs import Batch, Stretch
 from phraseme.systems.accurate.links import Reader
 from phraseme.systems.accurate.saved import Outline
-from phraseme.systems.fast.arrays import Floats
 from phraseme.systems.subwords import Cutter, Window
 
 

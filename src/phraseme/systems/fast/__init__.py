@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from phraseme.arrays import Arrays, nested, section
 from phraseme.corpus import Mwe, Sentence
 from phraseme.errors import InputError
 from phraseme.lexicon.entries import Entry
 from phraseme.systems import Job, Trained, usual_columns
 from phraseme.systems.fast import training
-from phraseme.systems.fast.arrays import Arrays, nested, section
 from phraseme.systems.fast.candidates import LONGEST
 from phraseme.systems.fast.listing import Listing
 from phraseme.systems.fast.scorer import Scorer

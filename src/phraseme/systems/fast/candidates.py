@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from phraseme.systems.fast.arrays import Arrays, Flags, Floats, Hashes, Ints, mix, nested, section
+from phraseme.arrays import Arrays, Flags, Floats, Hashes, Ints, mix, nested, section
 from phraseme.systems.fast.lexicon import Index
 from phraseme.systems.fast.links import linked_sets
 from phraseme.systems.fast.listing import Listing

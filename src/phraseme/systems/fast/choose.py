@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from phraseme.systems.fast.arrays import Floats, Ints
+from phraseme.arrays import Floats, Ints
 
 _SHARING = 0.7
 """The score that a candidate needs in order to share a word with a better one."""

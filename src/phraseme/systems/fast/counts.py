@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.systems.fast.arrays import Arrays, Flags, Floats, Ints, Keys
+from phraseme.arrays import Arrays, Flags, Floats, Ints, Keys
 
 _FEW_CANDIDATES = 25_000
 _LEAST_OCCURRENCES = 3

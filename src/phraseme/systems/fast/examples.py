@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.systems.fast.arrays import Flags, Floats, Hashes, Ints, Keys, look_up
+from phraseme.arrays import Flags, Floats, Hashes, Ints, Keys, look_up
 from phraseme.systems.fast.candidates import Candidates, Known, identify, propose, stack
 from phraseme.systems.fast.counts import out_of_fold
 from phraseme.systems.fast.features import SetKeys, outline, plain_numbers

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from phraseme.arrays import Floats, Hashes, Ints, Keys, expand, mix
 from phraseme.systems.fast import templates
-from phraseme.systems.fast.arrays import Floats, Hashes, Ints, Keys, expand, mix
 from phraseme.systems.fast.candidates import Candidates
 from phraseme.systems.fast.links import UNLINKED, strength
 from phraseme.systems.fast.listing import Listing

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phraseme.systems.fast.arrays import Arrays, Hashes, Ints, expand, look_up
+from phraseme.arrays import Arrays, Hashes, Ints, expand, look_up
 from phraseme.systems.fast.words import Words
 
 _BEFORE_AND_AFTER = np.array([[-1], [0]])

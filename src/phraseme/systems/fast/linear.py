@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.systems.fast.arrays import Flags, Floats, sigmoid
+from phraseme.arrays import Flags, Floats, sigmoid
 
 STEP = 1 / 32
 """Weights are whole multiples of this, and are saved in one byte."""

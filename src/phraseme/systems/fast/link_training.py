@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from phraseme.arrays import Floats
 from phraseme.systems.fast import linear
-from phraseme.systems.fast.arrays import Floats
 from phraseme.systems.fast.folds import Fold
 from phraseme.systems.fast.links import BITS, Linker, PairKeys, within_sentence
 

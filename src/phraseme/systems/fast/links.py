@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from phraseme.arrays import Floats, Ints, Keys, expand, mix
 from phraseme.systems.fast import linear, templates
-from phraseme.systems.fast.arrays import Floats, Ints, Keys, expand, mix
 from phraseme.systems.fast.words import Words, tree_paths
 
 BITS = 18

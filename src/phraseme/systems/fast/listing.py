@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phraseme.categories import NAME, NON_VERBAL
-from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
-from phraseme.systems.fast.arrays import (
+from phraseme.arrays import (
     Arrays,
     Hashes,
     Ints,
@@ -19,6 +17,8 @@ from phraseme.systems.fast.arrays import (
     section,
     unpack_text,
 )
+from phraseme.categories import NAME, NON_VERBAL
+from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
 from phraseme.systems.fast.lexicon import Index, Matches
 from phraseme.systems.fast.vocabulary import Vocabulary
 from phraseme.systems.fast.words import ROWS, Words

@@ -10,10 +10,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from phraseme.categories import NAME, UNCATEGORISED
-from phraseme.corpus import Mwe, Sentence
-from phraseme.systems.fast import templates
-from phraseme.systems.fast.arrays import (
+from phraseme.arrays import (
     Arrays,
     Floats,
     Ints,
@@ -24,6 +21,9 @@ from phraseme.systems.fast.arrays import (
     sigmoid,
     unpack_text,
 )
+from phraseme.categories import NAME, UNCATEGORISED
+from phraseme.corpus import Mwe, Sentence
+from phraseme.systems.fast import templates
 from phraseme.systems.fast.candidates import Candidates, Known, propose
 from phraseme.systems.fast.choose import choose
 from phraseme.systems.fast.counts import Counts, rates

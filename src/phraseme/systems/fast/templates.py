@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from phraseme.systems.fast.arrays import hash_text
+from phraseme.arrays import hash_text
 from phraseme.systems.fast.words import ROWS
 
 ENTRY = "lemmas"

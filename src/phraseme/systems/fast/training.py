@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from phraseme.arrays import Ints, Keys
 from phraseme.categories import is_verbal
 from phraseme.corpus import Sentence
 from phraseme.evaluation.measures import Score
 from phraseme.systems.fast import linear, templates, trees
-from phraseme.systems.fast.arrays import Ints, Keys
 from phraseme.systems.fast.counts import Counts
 from phraseme.systems.fast.examples import CrossValidation, Design
 from phraseme.systems.fast.features import SetKeys

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import lightgbm
 import numpy as np
 
+from phraseme.arrays import Flags, Floats, Ints
 from phraseme.evaluation.measures import Score
-from phraseme.systems.fast.arrays import Flags, Floats, Ints
 from phraseme.systems.fast.choose import choose
 from phraseme.systems.fast.examples import Examples
 from phraseme.systems.fast.scorer import EARLY_TREES, LOW_SCORE, predict

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import orjson
 
+from phraseme.arrays import Arrays, Hashes, hash_text, hash_texts, pack_text
 from phraseme.corpus import Sentence
-from phraseme.systems.fast.arrays import Arrays, Hashes, hash_text, hash_texts, pack_text
 from phraseme.text.lemmas import (
     CACHED_WORDS,
     fold,

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from phraseme.arrays import Flags, Floats
 from phraseme.categories import is_verbal
 from phraseme.lexicon.entries import Entry
-from phraseme.systems.fast.arrays import Flags, Floats
 from phraseme.systems.fast.candidates import Candidates
 from phraseme.systems.fast.features import Outline
 from phraseme.systems.fast.listing import INFLECTED, SCRAMBLED, Listing

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from phraseme.arrays import Hashes, Ints, mix
 from phraseme.corpus import Sentence
-from phraseme.systems.fast.arrays import Hashes, Ints, mix
 from phraseme.systems.fast.vocabulary import TRAITS, Vocabulary
 
 PARSE_TRAITS = (
