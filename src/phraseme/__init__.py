@@ -1,7 +1,7 @@
 """Find multiword expressions in text, with their gaps, categories and dictionary forms."""
 
 from phraseme.corpus import Mwe, Sentence, Word
-from phraseme.errors import InputError, ModelError, PhrasemeError, UsageError
+from phraseme.errors import InputError, ModelError, OutputError, PhrasemeError, UsageError
 from phraseme.evaluation.comparison import compare
 from phraseme.evaluation.evaluation import evaluate
 from phraseme.evaluation.folders import evaluate_folders
@@ -22,6 +22,7 @@ __all__ = [
     "InputError",
     "ModelError",
     "Mwe",
+    "OutputError",
     "PhrasemeError",
     "Sentence",
     "Tagger",

@@ -20,6 +20,10 @@ class UsageError(PhrasemeError, ValueError):
     """Options that are unknown or do not go together."""
 
 
+class OutputError(PhrasemeError):
+    """An output that cannot be written, or that would replace something of value."""
+
+
 class ModelError(PhrasemeError):
     """A model that is missing, damaged or too new."""
 

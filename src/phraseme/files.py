@@ -6,17 +6,24 @@ import hashlib
 import io
 import lzma
 import os
+import re
 import secrets
 import shutil
+import stat
 import sys
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
+
+from phraseme.errors import InputError, OutputError, describe
 
 StrPath = str | os.PathLike[str]
 
 _COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".xz": lzma}
+_DESCRIPTOR = re.compile(r"/dev/std(in|out|err)|/(dev|proc/\w+)/fd/\d+")
+_ATTRIBUTE = "user.phraseme.receipt"
 
 
 def bare(path: StrPath) -> Path:
@@ -39,6 +46,8 @@ def find(folder: Path, *names: str) -> Path | None:
 def open_bytes(path: StrPath) -> IO[bytes]:
     """Open a file for reading; ``-`` is standard input, which closing leaves open."""
     if path == "-":
+        if sys.stdin is None:
+            raise InputError("standard input is closed")
         return open(sys.stdin.fileno(), "rb", closefd=False)
     stream: IO[bytes] = _COMPRESSIONS.get(Path(path).suffix.lower(), io).open(path, "rb")
     return stream
@@ -49,37 +58,154 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def remove_drafts(path: Path) -> None:
-    """Delete what killed runs left of their attempts to replace a file."""
-    for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.part"):
-        draft.unlink(missing_ok=True)
+def _hidden(path: Path, ending: str) -> Path:
+    """A file beside this one, whose name fits in the 255 bytes that file systems allow."""
+    name = os.fsencode(path.name)
+    short = path.name if len(name) <= 230 else hashlib.sha256(name).hexdigest()
+    return path.with_name(f".{short}.{ending}")
 
 
 def _beside(path: Path, ending: str) -> Path:
-    return path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.{ending}")
+    return _hidden(path, f"{secrets.token_hex(4)}.{ending}")
+
+
+def same(first: StrPath, second: StrPath) -> bool:
+    """Whether two paths lead to one file that exists. ``-`` is standard input."""
+    try:
+        return os.path.samefile(*(0 if p == "-" else p for p in (first, second)))  # noqa: PTH121
+    except OSError:
+        return False
+
+
+def is_stream(path: StrPath) -> bool:
+    """Whether this is a pipe, a device or an open descriptor, which cannot be replaced."""
+    if path == "-" or _DESCRIPTOR.fullmatch(os.path.abspath(path)):  # noqa: PTH100
+        return True
+    return Path(path).exists() and not Path(path).is_file() and not Path(path).is_dir()
+
+
+def leave_receipt(path: Path, note: str = "", *, beside: bool = False) -> None:
+    """Record that we wrote this file, and with what content.
+
+    The receipt is an extended attribute. It is a hidden file where the file system has none, or
+    if asked for ``beside``, so that it is copied with the folder.
+    """
+    receipt = f"{note} {digest(path)}".encode()
+    if not beside and sys.platform == "linux":
+        with suppress(OSError):
+            os.setxattr(path, _ATTRIBUTE, receipt)
+            return
+    with replacing(_hidden(path, "done")) as stream:
+        stream.write(receipt)
+
+
+def receipt_of(path: StrPath) -> str | None:
+    """The note on a file that we wrote and that nobody has changed since; None for any other."""
+    path, receipts = Path(os.path.realpath(path)), []
+    with suppress(OSError):
+        receipts.append(_hidden(path, "done").read_bytes())
+    if sys.platform == "linux":
+        with suppress(OSError):
+            receipts.append(os.getxattr(path, _ATTRIBUTE))
+    ending = f" {digest(path)}".encode() if receipts and path.is_file() else None
+    notes = (r.removesuffix(ending) for r in receipts if ending and r.endswith(ending))
+    return next((note.decode(errors="replace") for note in notes), None)
+
+
+def guard_output(
+    path: StrPath,
+    *,
+    reads: Iterable[StrPath | None] = (),
+    force: bool = False,
+    lossless: bool = False,
+) -> None:
+    """Refuse an output that would replace something that cannot be made again.
+
+    That is a read-only file, one of the files or folders that the run ``reads``, and any file with
+    content but no valid receipt: a person made or corrected it. A folder is refused if it holds
+    something that is read. ``lossless`` says that the output keeps all that the file has now.
+    """
+    if force or is_stream(path):
+        return
+    try:
+        status = Path(path).stat()
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise OutputError(describe(error)) from None
+    target, is_folder = Path(path).resolve(), stat.S_ISDIR(status.st_mode)
+
+    def is_read(read: StrPath) -> bool:
+        inner, outer = (Path(os.path.realpath(read)), target) if is_folder else (target, read)
+        return any(same(folder, outer) for folder in (inner, *inner.parents))
+
+    if not status.st_mode & 0o222 or not os.access(path, os.W_OK):
+        cause = "is read-only"
+    elif lossless:
+        return
+    elif any(map(is_read, filter(None, reads))):
+        cause = f"{'holds' if is_folder else 'is'} an input of this run"
+    elif not is_folder and status.st_size and receipt_of(path) is None:
+        cause = "was not written by phraseme, or has been changed since"
+    else:
+        return
+    raise OutputError(f"{path}: {cause}; choose another output, or replace it with --force")
+
+
+def _lock(descriptor: int) -> bool:
+    """Take a lock that ends with this process; False if another has it."""
+    # Windows needs none, since it refuses to delete a file that is open.
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+    return True
+
+
+def remove_drafts(path: Path) -> None:
+    """Delete what killed runs left of their attempts to replace a file. Live runs lock theirs."""
+    stem = glob.escape(_hidden(path, "").name)
+    for draft in path.parent.glob(f"{stem}{'[0-9a-f]' * 8}.part"):
+        with suppress(OSError):
+            with draft.open("r+b") as stream:
+                # A draft is empty for a moment before its lock is taken.
+                young = not stream.read(1) and time.time() - draft.stat().st_mtime < 2
+                abandoned = not young and _lock(stream.fileno())
+            if abandoned:
+                draft.unlink()
 
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[IO[bytes]]:
     """A stream whose bytes take the place of the file only if the block ends without an error."""
-    if Path(path).exists() and not Path(path).is_file():
-        with Path(path).open("wb") as device:
+    if is_stream(path) or Path(path).is_dir():
+        # Appending, since /dev/stdout may stand for a log that the shell opened with >>.
+        with Path(path).open("ab") as device:
             yield device
         return
+    with suppress(FileNotFoundError):
+        Path(path).stat()  # A loop of links is an OSError here, and a RuntimeError in `resolve`.
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(2, "No such folder", str(Path(path).parent))
     draft = _beside(target, "part")
     try:
         with draft.open("xb") as stream:
+            _lock(stream.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(target)
+            if sys.platform == "win32":
+                stream.close()
+            draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+    remove_drafts(target)
 
 
 @contextmanager
@@ -100,11 +226,14 @@ def replacing_folder(target: Path) -> Iterator[Path]:
         shutil.rmtree(earlier, ignore_errors=True)
 
 
-def write_text(parts: Iterable[str], path: StrPath) -> None:
-    """Write UTF-8 to a file, compressed as its name says; ``-`` is standard output."""
+@contextmanager
+def writing(path: StrPath, note: str = "") -> Iterator[IO[bytes]]:
+    """An output, compressed as its name says, with a receipt; ``-`` is standard output."""
     if path == "-":
+        if sys.stdout is None:
+            raise OutputError("standard output is closed")
         sys.stdout.flush()
-        sys.stdout.buffer.writelines(part.encode() for part in parts)
+        yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
     with replacing(path) as raw:
@@ -114,4 +243,13 @@ def write_text(parts: Iterable[str], path: StrPath) -> None:
             ".xz": lambda: lzma.LZMAFile(raw, "wb"),  # noqa: SIM115
         }
         with packers.get(Path(path).suffix.lower(), lambda: nullcontext(raw))() as stream:
-            stream.writelines(part.encode() for part in parts)
+            yield stream
+    # The files in a draft of a folder are no outputs by themselves.
+    if not is_stream(path) and not Path(path).parent.match(".*.part"):
+        leave_receipt(Path(path).resolve(), note)
+
+
+def write_text(parts: Iterable[str], path: StrPath, note: str = "") -> None:
+    """Write UTF-8 through `writing`."""
+    with writing(path, note) as stream:
+        stream.writelines(part.encode() for part in parts)

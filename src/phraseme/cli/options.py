@@ -43,3 +43,16 @@ Jobs = Annotated[
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")]
 Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same result.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Force = Annotated[
+    bool, Option("--force", help="Replace the output even if it is an input or a person's work.")
+]
+Only = Annotated[
+    str | None, Option(metavar="KINDS", help="Keep these categories or groups, as in verbal,AdvID.")
+]
+Without = Annotated[str | None, Option(metavar="KINDS", help="Drop these categories or groups.")]
+System = Annotated[
+    str | None, Option(metavar="NAME", help="Which ready model of --lang: fast or accurate.")
+]
+Column = Annotated[
+    str | None, Option(metavar="NAME", help="The column of a table, or JSON field, with the text.")
+]

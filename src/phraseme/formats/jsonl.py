@@ -30,6 +30,8 @@ def as_json(sentence: Sentence) -> dict[str, Any]:
                 "category": mwe.category,
                 "score": mwe.score,
                 "seen": mwe.seen,
+                "listed": mwe.listed,
+                "meaning": mwe.meaning,
             }
             for mwe in sentence.mwes
         ],
@@ -102,4 +104,6 @@ def _mwe(record: Any, length: int) -> Mwe:
         _optional(record, "lemma", str) or "",
         float(record["score"]) if whole else _optional(record, "score", float),
         _optional(record, "seen", bool),
+        meaning=_optional(record, "meaning", str),
+        listed=bool(_optional(record, "listed", bool)),
     )

@@ -79,18 +79,15 @@ def _signature(task: Task, source: Source, model: str) -> str:
 
 
 def _run_shard(task: Task, source: Source, target: Path, model: str) -> Outcome:
-    path, receipt = Path(source.path), target.with_name(f".{target.name}.done")
+    path = Path(source.path)
     try:
         signature = _signature(task, source, model)
-        earlier = receipt.read_text("utf-8") if target.exists() and receipt.exists() else ""
-        if earlier.startswith(signature) and earlier.endswith(files.digest(target)):
+        if files.receipt_of(target) == signature:
             return Outcome(path, skipped=True)
         target.parent.mkdir(parents=True, exist_ok=True)
         counts: list[int] = []
         pipeline.run(task, [source], target, on_words=counts.append)
-        files.remove_drafts(target)
-        files.remove_drafts(receipt)
-        files.write_text([f"{signature} {files.digest(target)}"], receipt)
+        files.leave_receipt(target, signature, beside=True)
     except (PhrasemeError, OSError) as error:
         return Outcome(path, error=describe(error))
     except Exception as error:
