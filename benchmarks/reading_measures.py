@@ -4,6 +4,8 @@ MWEs are compared by the letters that they cover, so that it does not matter how
 model splits words.
 """
 
+import csv
+import lzma
 import random
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,17 +14,20 @@ from typing import TypeVar
 
 import phraseme
 from phraseme import Mwe, Sentence, Tagger
+from scripts.ready.marked import read_marked
 
 T = TypeVar("T")
 Letters = frozenset[int]
 
+LABELS = Path(__file__).with_name("reading_labels")
 NAME = "NAME"
 LEAST_OVERLAP = 0.6
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    sentences: int
+    size: int
+    """How many sentences, or drawn MWEs, were scored."""
     figures: dict[str, float | None]
     """By name, the row's main figure first; None where there was nothing to count."""
     errors: list[str] = field(default_factory=list, repr=False)
@@ -39,6 +44,20 @@ class Target:
 
 def percent(part: float, whole: float) -> float | None:
     return 100 * part / whole if whole else None
+
+
+def read_lines(path: Path) -> dict[int, str]:
+    """A file's sentences by number, from 1: the lines of raw text, or the sentences of a corpus."""
+    if ".cupt" in path.suffixes:
+        return {n: sentence.text for n, sentence in enumerate(phraseme.read(path), 1)}
+    with lzma.open(path, "rt", encoding="utf-8") as lines:
+        return {n: line.rstrip("\n") for n, line in enumerate(lines, 1)}
+
+
+def read_labels(path: Path) -> list[dict[str, str]]:
+    """The rows of a tab-separated file with a header, without its comments."""
+    lines = [line for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
+    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
 
 
 def sample(items: Iterable[T], limit: int | None, seed: int = 0) -> list[T]:
@@ -155,3 +174,12 @@ def score_uses(tagger: Tagger, targets: Sequence[Target]) -> Score:
 def score_targets(tagger: Tagger, path: Path, limit: int | None = None) -> Score:
     """`score_uses` on a corpus with one target idiom a sentence."""
     return score_uses(tagger, sample(read_targets(path), limit))
+
+
+def score_marked(tagger: Tagger, path: Path, limit: int | None = None) -> Score:
+    """`score_uses` on sentences in which square brackets mark one MWE."""
+    targets = (
+        Target(text, frozenset(i for i in marked if text[i].isalnum()))
+        for _, text, marked in read_marked(path)
+    )
+    return score_uses(tagger, sample(targets, limit))
