@@ -1,4 +1,11 @@
-"""PARSEME's categories of MWE, edition by edition."""
+"""PARSEME's categories of MWE, edition by edition, and the groups that users pick them by."""
+
+from collections.abc import Callable, Iterable
+
+from phraseme.errors import UsageError
+
+Kinds = str | Iterable[str]
+"""Categories, their prefixes such as ``LVC``, or groups; in one string, with commas between."""
 
 VERBAL = {
     "VID": "verbal idiom",
@@ -56,3 +63,37 @@ def in_edition(category: str, edition: str) -> str | None:
     name = (_TO_2_0 if edition == "2.0" else _FROM_2_0).get(name, name)
     own = edition != "2.0" and name.startswith("LS.")
     return name if own or name in INVENTORIES[edition] else None
+
+
+GROUPS: dict[str, Callable[[str], bool]] = {
+    "verbal": is_verbal,
+    "nonverbal": lambda category: not is_verbal(category) and category != NAME,
+    "names": lambda category: category == NAME,
+}
+"""Each category is in exactly one."""
+
+
+def split_kinds(kinds: Kinds) -> tuple[str, ...]:
+    parts = (
+        part for kind in ([kinds] if isinstance(kinds, str) else kinds) for part in kind.split(",")
+    )
+    return tuple(filter(None, map(str.strip, parts)))
+
+
+def is_of_kind(category: str, kind: str) -> bool:
+    """Whether ``kind`` is the category's group, or its name or prefix in any edition or case."""
+    kind = kind.lower()
+    if group := GROUPS.get(kind.replace("-", "")):
+        return group(category)
+    names = category, *(in_edition(category, edition) for edition in ("1.3", "2.0"))
+    return any(f"{name}.".lower().startswith(f"{kind}.") for name in names if name)
+
+
+def check_kinds(kinds: Iterable[str], own: Iterable[str] = ()) -> None:
+    """Refuse a kind that covers none of PARSEME's categories, and none of the ``own`` ones."""
+    own = sorted(set(own) - {""})
+    for kind in kinds:
+        known = *own, *LABELS, *FROM_1_0, *INVENTORIES["2.0"]
+        if not any(is_of_kind(category, kind) for category in known):
+            choices = ", ".join([*GROUPS, *(own or LABELS)])
+            raise UsageError(f"unknown kind of MWE {kind!r}; choose from {choices}")

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from phraseme import models
-from phraseme.categories import INVENTORIES, in_edition
+from phraseme.categories import INVENTORIES, Kinds, check_kinds, in_edition, is_of_kind, split_kinds
 from phraseme.corpus import Sentence
+from phraseme.decoding import decode
 from phraseme.errors import InputError, ModelError, UsageError
 from phraseme.files import StrPath
 from phraseme.formats import Source
@@ -39,6 +40,12 @@ class Options:
     lexicon: tuple[Entry, ...] = field(default=(), repr=False)
     min_score: float | None = None
     edition: str | None = None
+    only: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+
+    def wants(self, category: str) -> bool:
+        chosen = not self.only or any(is_of_kind(category, kind) for kind in self.only)
+        return chosen and not any(is_of_kind(category, kind) for kind in self.without)
 
 
 class Tagger:
@@ -51,7 +58,10 @@ class Tagger:
             raise UsageError(
                 f"unknown edition {options.edition!r}; choose from {', '.join(INVENTORIES)}"
             )
+        if kinds := options.only + options.without:
+            check_kinds(kinds, [*model.card.categories, *(e.category for e in options.lexicon)])
         self.model, self.options = model, options
+        self._wants = lru_cache(1000)(options.wants)
         self._system: System = model.system
         self._packed: tuple[tuple[str, bytes], ...] = ()
         languages = model.card.languages
@@ -63,10 +73,8 @@ class Tagger:
         if system is not None:
             self._system = system
         elif options.lexicon:
-            if not (with_lexicon := getattr(model.system, "with_lexicon", None)):
-                raise UsageError(f"a lexicon works with `fast` models, not {model.card.system}")
             has_verb = model.headwords[self.language].has_verb
-            self._system = with_lexicon(options.lexicon, self.splitter, has_verb)
+            self._system = model.system.with_lexicon(options.lexicon, self.splitter, has_verb)
 
     @property
     def card(self) -> Card:
@@ -90,11 +98,26 @@ class Tagger:
         lexicon: Lexicon | None = None,
         min_score: float | None = None,
         edition: str | None = None,
+        only: Kinds | None = None,
+        without: Kinds | None = None,
+        system: str | None = None,
     ) -> "Tagger":
-        """A tagger on the same model, with the options that are given changed. See `load`."""
+        """A tagger with the options that are given changed. See `load`.
+
+        It shares this one's model, unless ``system`` picks another of the language's ready models.
+        """
         changes: dict[str, Any] = {"lang": lang, "min_score": min_score, "edition": edition}
         changes["lexicon"] = None if lexicon is None else tuple(entries_of(lexicon))
+        for name, kinds in ("only", only), ("without", without):
+            changes[name] = None if kinds is None else split_kinds(kinds)
         changes = {name: value for name, value in changes.items() if value is not None}
+        if system not in (None, self.card.system):
+            language = lang or self.language
+            ready = models.installed(self.card.system).values()
+            if self.card not in map(storage.read_card, ready):
+                raise _other_system(self.card, system)
+            options = replace(replace(self.options, **changes), lang=language)
+            return Tagger(storage.load(models.folder_of(language, system)), options)
         indexed = None if {"lang", "lexicon"} & set(changes) else self._system
         return Tagger(self.model, replace(self.options, **changes), indexed)
 
@@ -133,25 +156,40 @@ class Tagger:
     def stream(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Tag sentences as they come, in constant memory."""
         headwords, edition = self.model.headwords[self.language], self.options.edition
-        splitter = self.splitter
+        splitter, min_score = self.splitter, self.options.min_score
         for batch in _batches(sentences, _checked_length):
-            found = self._system.find(batch, self.language, self.options.min_score)
+            candidates = self._system.candidates(batch, self.language, min_score)
+            found = decode(candidates, [len(sentence.forms) for sentence in batch], min_score)
             for sentence, mwes in zip(batch, found, strict=True):
-                mwes = [headwords.describe(sentence, mwe, splitter) for mwe in mwes]
+                mwes = [
+                    headwords.describe(sentence, m, splitter)
+                    for m in mwes
+                    if self._wants(m.category)
+                ]
                 if edition:
                     named = ((mwe, in_edition(mwe.category, edition)) for mwe in mwes)
                     mwes = [replace(mwe, category=name) for mwe, name in named if name]
                 yield sentence.with_mwes(mwes)
 
-    def save(self, folder: StrPath) -> None:
-        """Write the model, without this tagger's options. Only another model is ever replaced."""
-        storage.save(self.model, Path(folder))
+    def save(self, folder: StrPath, *, tagging_only: bool = False) -> None:
+        """Write the model, without this tagger's options. Only another model is ever replaced.
+
+        ``tagging_only`` leaves out the weights that only further training and a GPU need.
+        """
+        storage.save(self.model, Path(folder), tagging_only=tagging_only)
 
     def fingerprint(self) -> str:
         """Equal for taggers that have the same model and options."""
-        digest = hashlib.sha256(repr((self.options, self.options.lexicon)).encode())
-        digest.update(dict(self._files())[storage.CARD])
-        return digest.hexdigest()
+        card = self.card
+        # A model that has never been saved has no hashes on its card.
+        hashes = card.files or {
+            name: hashlib.sha256(content).hexdigest()
+            for name, content in self._files()
+            if name != storage.CARD
+        }
+        model = card.system, sorted(card.settings.items()), sorted(hashes.items())
+        options = self.options, self.options.lexicon
+        return hashlib.sha256(repr((model, options)).encode()).hexdigest()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A tagger travels as its model's files, so that processes need not share a disk."""
@@ -184,7 +222,7 @@ def _unpack(packed: tuple[tuple[str, bytes], ...], options: Options) -> Tagger:
 def _with_language(model: Model, language: str) -> Model:
     """The model for a language that it was not trained on, with no habits of word splitting."""
     lack = f"the model knows {', '.join(model.card.languages)}, not {language!r}"
-    if not getattr(model.system, "any_language", False):
+    if not model.system.any_language:
         raise UsageError(lack)
     if language not in model.splitters:
         warnings.warn(f"{lack}; it will find fewer MWEs, from its encoder alone", stacklevel=4)
@@ -192,6 +230,12 @@ def _with_language(model: Model, language: str) -> Model:
         model,
         splitters={**model.splitters, language: Splitter(language=language)},
         headwords={**model.headwords, language: Headwords(language=language, entries={}, verbs={})},
+    )
+
+
+def _other_system(card: Card, system: str | None) -> UsageError:
+    return UsageError(
+        f"this model is `{card.system}`, not `{system}`; --system picks among ready models"
     )
 
 
@@ -224,18 +268,29 @@ def load(
     lexicon: Lexicon | None = None,
     min_score: float | None = None,
     edition: str | None = None,
+    only: Kinds | None = None,
+    without: Kinds | None = None,
+    system: str | None = None,
 ) -> Tagger:
     """Load a ready model by its language, or a trained one from its folder.
 
     ``lang`` picks one language of a multilingual model. ``lexicon`` adds your own expressions.
     ``min_score`` replaces the model's threshold. ``edition`` renames the categories as that PARSEME
-    edition does, and drops the MWEs that it has no category for.
+    edition does, and drops the MWEs that it has no category for. ``only`` keeps some kinds of MWE
+    and ``without`` drops some: categories, prefixes such as ``LVC``, or the groups ``verbal``,
+    ``nonverbal`` and ``names``. ``system`` picks among a language's ready models.
     """
     folder = Path(model)
     if not isinstance(model, os.PathLike) and not (folder / storage.CARD).exists():
         try:
-            folder = models.folder_of(model)
+            code = language_code(model)
         except UsageError:
             raise ModelError(f"{model}: neither a model folder nor a known language") from None
-    options = Options(lang, tuple(entries_of(lexicon)), min_score, edition)
+        folder = models.folder_of(model, system)
+        if len(storage.read_card(folder).languages) > 1:
+            lang = lang or code
+    elif system is not None and (card := storage.read_card(folder)).system != system:
+        raise _other_system(card, system)
+    kinds = split_kinds(only or ()), split_kinds(without or ())
+    options = Options(lang, tuple(entries_of(lexicon)), min_score, edition, *kinds)
     return Tagger(storage.load(folder), options)

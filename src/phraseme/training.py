@@ -27,8 +27,6 @@ from phraseme.text.learning import learn_splitter
 Data = Corpus | Iterable[Corpus] | Mapping[str, Corpus | Iterable[Corpus]]
 """Corpora, or corpora by language. A folder stands for a release: ``<LANG>/train.cupt``."""
 
-_WITH_TREES = "fast", "accurate"
-
 
 def train(
     data: Data,
@@ -51,7 +49,8 @@ def train(
     ``{"walk": "VERB act motion"}``. The same data and seed give the same model.
     """
     chosen, progress = settings_for(system, settings), progress or Silent()
-    if lexicon is not None and system not in _WITH_TREES:
+    kind = systems.named(system)
+    if lexicon is not None and not kind.takes_lexicon:
         raise UsageError(f"a lexicon works with `fast` and `accurate`, not {system}")
     if seed < 0:
         raise UsageError(f"the seed must be at least 0, not {seed}")
@@ -67,7 +66,7 @@ def train(
         raise UsageError(
             f"dev data for {min(strangers)}, but training data for {', '.join(sources)}"
         )
-    if UNKNOWN in sources and system in _WITH_TREES:
+    if UNKNOWN in sources and kind.uses_lemmas:
         progress.note("no language given, so no lemmas are used; --lang makes a better model")
     corpora, described = _read(sources, "training data", encoding)
     dev_corpora, _ = _read(dev_sources, "dev data", encoding)
@@ -76,7 +75,9 @@ def train(
         described += storage.verify(Path(settings["encoder"])).data
 
     splitters = {language: learn_splitter(corpus, language) for language, corpus in corpora.items()}
-    checkpoint = None if out is None else Path(f"{Path(out).resolve()}.checkpoint")
+    checkpoint = None
+    if out is not None and kind.keeps_checkpoints:
+        checkpoint = Path(f"{Path(out).resolve()}.checkpoint")
     entries, classes = entries_of(lexicon), word_classes or {}
     job = Job(corpora, dev_corpora, seed, entries, classes, splitters, checkpoint, progress)
     trained = module.train(job, chosen)
@@ -102,9 +103,9 @@ def train(
         scores[language] = {"method": "dev data", **result.mwe.as_json()}
     tagger = Tagger(replace(model, card=replace(card, scores=scores)), Options())
     # Under torchrun every process ends with the same weights, and the first one saves them.
-    if out is not None and checkpoint and (system == "fast" or os.environ.get("RANK", "0") == "0"):
+    if out is not None and (not kind.keeps_checkpoints or os.environ.get("RANK", "0") == "0"):
         tagger.save(out)
-        if system != "fast":
+        if checkpoint:
             clear_checkpoint(checkpoint)
     return tagger
 

@@ -45,6 +45,10 @@ def test_weights_are_as_readable_as_a_models_other_files(tmp_path):
         (lambda m: (m / "en.json.gz").unlink(), "en.json.gz is missing"),
         (lambda m: (m / "model.json").write_text("[1"), "model.json cannot be read"),
         (lambda m: (m / "model.json").unlink(), "not a model folder"),
+        (lambda m: edit_card(m, data=[{}]), "bad data"),
+        (lambda m: edit_card(m, data=[{"name": "a", "words": "many"}]), "bad data"),
+        (lambda m: edit_card(m, scores={"en": {}}), "bad scores"),
+        (lambda m: edit_card(m, categories=["VID"]), "model.json cannot be read"),
         (lambda m: edit_card(m, version=99), "newer phraseme"),
         (lambda m: edit_card(m, system="os"), "unknown system"),
         (lambda m: edit_card(m, languages=["../en"]), "bad language codes"),
@@ -76,3 +80,21 @@ def test_a_failed_save_leaves_the_earlier_model(toy, copy, tmp_path, monkeypatch
         toy.save(copy)
     assert [path.name for path in tmp_path.iterdir()] == ["copy"]
     assert marks(phraseme.load(copy).tag("We gave the job up.")[0]) == [((1, 4), "VPC.full")]
+
+
+def test_the_fingerprint_follows_the_model_and_the_options(toy, copy, tmp_path):
+    assert phraseme.load(copy).fingerprint() == toy.fingerprint()
+    trained = phraseme.train(toy_corpus(5), tmp_path / "other", lang="en")
+    assert trained.fingerprint() == phraseme.load(tmp_path / "other").fingerprint()
+    others = trained, toy.using(only="VID"), toy.using(without="VID"), toy.using(lexicon=["a b"])
+    assert len({tagger.fingerprint() for tagger in (toy, *others)}) == 5
+
+
+def test_a_model_saved_for_tagging_only_is_smaller_and_tags_the_same(tmp_path, monkeypatch):
+    pytest.importorskip("transformers")
+    whole, sentences = phraseme.load(SAVED / "accurate-1"), toy_corpus(12)
+    whole.save(tmp_path, tagging_only=True)
+    assert not list(tmp_path.rglob("*.safetensors"))
+    assert phraseme.load(tmp_path).tag(sentences) == whole.tag(sentences)
+    with pytest.raises(phraseme.PhrasemeError, match="saved for tagging only"):
+        phraseme.train(sentences, lang="en", system="accurate", encoder=str(tmp_path))

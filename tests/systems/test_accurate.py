@@ -14,6 +14,7 @@ from samples import marks, toy_corpus
 
 import phraseme
 from phraseme import Mwe, Sentence
+from phraseme.decoding import choose, texts
 from phraseme.reproduce import reproduce, runs
 from phraseme.reproduce.suites import plan
 from phraseme.systems import Silent
@@ -21,7 +22,6 @@ from phraseme.systems.accurate import sampling
 from phraseme.systems.accurate.inputs import REACH, STRETCH, Inventory
 from phraseme.systems.accurate.join import LINKS_ALONE, Pool, gather, learn_join
 from phraseme.systems.accurate.links import Links
-from phraseme.systems.fast.choose import choose
 from phraseme.systems.settings import AccurateSettings
 
 TEST = toy_corpus(40, seed=1)
@@ -102,7 +102,7 @@ def test_the_join_gains_from_good_links_and_loses_nothing_to_bad_ones(seed, link
     )
     gold = [Sentence.from_words(["a"]).with_mwes([Mwe((0,), "VID")] * int(y)) for y in labels]
     at = np.arange(400)
-    pool = Pool(at[:, None], at, trees, links, at % 2 == 0, ["VID"] * 400, [""] * 400)
+    pool = Pool(at[:, None], at, trees, links, at % 2 == 0, texts(["VID"] * 400), texts([""] * 400))
     alone = choose(pool.sets, trees, 0.3)
     join, score = learn_join(pool, gold, 0.3)
     tagged = [s.with_mwes(mwes) for s, mwes in zip(gold, join.find(pool), strict=True)]

@@ -10,7 +10,6 @@ from samples import cupt, marks, parse, render, toy_corpus
 
 import phraseme
 from phraseme import Entry, InputError, Mwe, Sentence
-from phraseme.systems.fast.choose import choose
 from phraseme.systems.fast.counts import Counts, out_of_fold
 
 QUICK = {"lang": "en", "trees": 40, "folds": 3}
@@ -159,11 +158,6 @@ def test_counts_out_of_fold_equal_counts_learnt_without_the_fold(rows):
         own = folds == fold
         counts = Counts.from_arrays(Counts.learn(keys[:, ~own], labels[~own]).arrays())
         assert np.array_equal(counts(keys[:, own]), (hits[:, own], occurrences[:, own]))
-
-
-def test_choosing_allows_confident_overlap_but_no_nesting():
-    places = np.array([[1, 2, -1], [1, 2, 3], [1, 5, -1], [2, 6, -1], [8, 9, -1]])
-    assert choose(places, np.array([0.95, 0.9, 0.8, 0.5, 0.2]), 0.3).tolist() == [0, 2]
 
 
 def test_hindi_beats_the_best_published_system(data):

@@ -1,33 +1,66 @@
-"""The ready models: those in this package, and those in the non-commercial one if it is there."""
+"""The ready models: those in this package, and those that other packages announce.
 
+An entry point in the group ``phraseme.models`` names a package whose folders are models.
+"""
+
+from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
 from phraseme.errors import ModelError
 from phraseme.languages import NAMES, language_code
+from phraseme.models.storage import CARD, read_card
+from phraseme.systems.settings import settings_for
 
+DEFAULT_SYSTEM = "fast"
 NON_COMMERCIAL = ("cs", "el", "eu", "fa", "he", "hi", "it", "lt", "pt", "sl", "tr")
 INSTALL_NON_COMMERCIAL = "pip install ./packages/phraseme-models-nc"
 
-
-def installed() -> dict[str, Path]:
-    """The folder of each ready model, by language."""
-    homes = [Path(__file__).parent / "ready"]
-    if extra := find_spec("phraseme_models_nc"):
-        homes += map(Path, extra.submodule_search_locations or ())
-    cards = (card for home in homes for card in home.glob("*/model.json"))
-    return dict(sorted((card.parent.name, card.parent) for card in cards))
+_OWN = f"{__name__}.ready"
 
 
-def folder_of(language: str) -> Path:
-    code, ready = language_code(language), installed()
-    if code in ready:
-        return ready[code]
-    if code in NON_COMMERCIAL:
+def _homes() -> Iterator[Path]:
+    """Ours comes first, so that loading one of ours does not wait for a scan of all packages."""
+    yield Path(__file__).parent / "ready"
+    from importlib.metadata import entry_points
+
+    for package in sorted({entry.module for entry in entry_points(group="phraseme.models")}):
+        if package != _OWN and (found := find_spec(package)):
+            yield from map(Path, found.submodule_search_locations or ())
+
+
+def _ready() -> Iterator[tuple[tuple[str, str], Path]]:
+    for home in _homes():
+        for path in sorted(home.glob(f"*/{CARD}")):
+            card = read_card(path.parent)
+            for language in card.languages:
+                yield (language, card.system), path.parent
+
+
+def catalogue() -> dict[tuple[str, str], Path]:
+    """The folder of each ready model, by language and system. Of two, the first found counts."""
+    return dict(sorted(dict(reversed(list(_ready()))).items()))
+
+
+def installed(system: str = DEFAULT_SYSTEM) -> dict[str, Path]:
+    """The folder of each ready model of one system, by language."""
+    return {code: folder for (code, own), folder in catalogue().items() if own == system}
+
+
+def folder_of(language: str, system: str | None = None) -> Path:
+    code, system = language_code(language), system or DEFAULT_SYSTEM
+    settings_for(system, {})
+    if folder := next((folder for key, folder in _ready() if key == (code, system)), None):
+        return folder
+    if code in NON_COMMERCIAL and system == DEFAULT_SYSTEM:
         raise ModelError(
             f"the {NAMES[code]} model is for non-commercial use and comes in its own package; "
             f"in a clone of phraseme, run: {INSTALL_NON_COMMERCIAL}"
         )
-    raise ModelError(
-        f"no ready model for {language!r}; there are {', '.join(ready)}, or train your own"
-    )
+    if others := [own for known, own in catalogue() if known == code]:
+        raise ModelError(
+            f"no ready `{system}` model for {language!r} is installed, only {', '.join(others)}; "
+            "`phraseme models` lists them"
+        )
+    known = ", ".join(dict.fromkeys(known for known, _ in catalogue()))
+    raise ModelError(f"no ready model for {language!r}; there are {known}, or train your own")

@@ -3,7 +3,7 @@
 import gzip
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from phraseme.lexicon.headwords import Headwords
 from phraseme.systems.settings import settings_for
 from phraseme.text.words import Splitter
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CARD = "model.json"
 
 
@@ -36,6 +36,8 @@ class Card:
     licence: str = ""
     files: Mapping[str, str] = field(default_factory=dict)
     """The SHA-256 of each of the model's other files, as last saved."""
+    version: int = FORMAT_VERSION
+    """Of the format in which it was last saved."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,17 +65,20 @@ def _contents(folder: Path) -> list[str]:
     return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if not p.is_dir())
 
 
-def save(model: Model, folder: Path) -> None:
+def save(model: Model, folder: Path, *, tagging_only: bool = False) -> None:
     check_target(folder)
     with files.replacing_folder(folder) as draft:
         model.system.save(draft)
+        for name in model.system.training_files if tagging_only else ():
+            (draft / name).unlink(missing_ok=True)
         for language in model.card.languages:
             parts = {"splitter": asdict(model.splitters[language])}
             parts["headwords"] = asdict(model.headwords[language])
             files.write_text([orjson.dumps(parts).decode()], draft / f"{language}.json.gz")
         digests = {name: files.digest(draft / name) for name in _contents(draft)}
-        card = {"format": "phraseme", "version": FORMAT_VERSION, **asdict(model.card)}
-        text = orjson.dumps(card | {"files": digests}, option=orjson.OPT_INDENT_2).decode()
+        card = replace(model.card, files=digests, version=FORMAT_VERSION)
+        stated = {"format": "phraseme", "version": card.version, **asdict(card)}
+        text = orjson.dumps(stated, option=orjson.OPT_INDENT_2).decode()
         files.write_text([text, "\n"], draft / CARD)
 
 
@@ -84,16 +89,41 @@ def read_card(folder: Path) -> Card:
         card = orjson.loads((folder / CARD).read_bytes())
         if card.pop("format") != "phraseme":
             raise ValueError("another program's model")
-        if (version := card.pop("version")) > FORMAT_VERSION:
+        if (version := card["version"]) > FORMAT_VERSION:
             raise ModelError(
                 f"{folder}: saved by a newer phraseme (format {version}; this one reads up to "
                 f"{FORMAT_VERSION}); upgrade phraseme"
             )
         if not card["languages"] or not all(re.fullmatch("[a-z]+", c) for c in card["languages"]):
             raise ValueError("bad language codes")
-        return Card(**{**card, "files": dict(card["files"])})
+        return _checked(Card(**card))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ModelError(f"{folder}: damaged model; {CARD} cannot be read ({error})") from error
+
+
+def _checked(card: Card) -> Card:
+    """Whoever shows a card may rely on its fields' types."""
+    number = int, float
+    wanted: list[tuple[str, object, Any]] = [
+        ("system", card.system, str),
+        ("languages", card.languages, list),
+        ("settings", card.settings, dict),
+        ("licence", card.licence, str),
+        ("data", card.data, list),
+        *(("categories", count, int) for count in card.categories.values()),
+        *(("files", digest, str) for digest in card.files.values()),
+    ]
+    for source in card.data:
+        wanted.append(("data", source.get("name"), str))
+        wanted += [("data", source.get(key, ""), str) for key in ("language", "authors", "licence")]
+        wanted += [("data", source.get(key, 0), int) for key in ("words", "mwes", "entries")]
+    for scores in card.scores.values():
+        wanted.append(("scores", scores.get("method"), str))
+        wanted += [("scores", scores.get(key), number) for key in ("precision", "recall", "f")]
+    for name, value, kind in wanted:
+        if not isinstance(value, kind):
+            raise ValueError(f"bad {name}")
+    return card
 
 
 def verify(folder: Path) -> Card:
@@ -113,7 +143,7 @@ def load(folder: Path) -> Model:
     needed = [f"{language}.json.gz" for language in card.languages]
     try:
         settings = settings_for(card.system, card.settings)
-        system = systems.module(card.system).load(folder, settings, card.languages)
+        system = systems.named(card.system).load(folder, settings, card.languages, card.version)
         parts = [orjson.loads(gzip.decompress((folder / name).read_bytes())) for name in needed]
         by_language = dict(zip(card.languages, parts, strict=True))
         return Model(

@@ -1,13 +1,15 @@
 """What a system is: settings, a way to train, and a way to find MWEs in a batch of sentences."""
 
 import importlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, ClassVar, Protocol, cast
 
 from phraseme.corpus import Mwe, Sentence
-from phraseme.errors import import_extra
+from phraseme.decoding import Candidates, decode
+from phraseme.errors import UsageError, import_extra
 from phraseme.lexicon.entries import Entry
 from phraseme.text.words import Splitter
 
@@ -64,13 +66,58 @@ def by_length(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
         yield batch
 
 
-class System(Protocol):
+class System(ABC):
+    """Scores candidates. Whatever else is particular to a system, it declares here."""
+
+    __slots__ = ()
+
+    takes_lexicon: ClassVar[bool] = False
+    """Whether training can use listed expressions and word classes."""
+    uses_lemmas: ClassVar[bool] = False
+    """Whether it lemmatises, and so does better when it is told the language."""
+    any_language: ClassVar[bool] = False
+    """Whether it can tag a language that it was not trained on."""
+    uses_all_cores: ClassVar[bool] = False
+    """Whether it spreads over the cores by itself, as a network does. It is slow on one."""
+    keeps_checkpoints: ClassVar[bool] = False
+    """Whether it trains in epochs, which can be resumed and shared out by torchrun."""
+    training_files: ClassVar[Sequence[str]] = ()
+    """Those of its saved files that tagging can do without."""
+
+    metrics: Sequence[Mapping[str, Any]] = ()
+    """What it logged after each epoch."""
+
+    @abstractmethod
+    def candidates(
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
+    ) -> Candidates:
+        """All that is seen or scores above a small floor, with none yet chosen over another.
+
+        ``min_score`` says how low the caller will go, which spares work on hopeless candidates.
+        """
+
     def find(
-        self, sentences: Sequence[Sentence], language: str, min_score: float | None
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
     ) -> list[list[Mwe]]:
         """The MWEs of each sentence: words, category and score."""
+        lengths = [len(sentence.forms) for sentence in sentences]
+        return decode(self.candidates(sentences, language, min_score), lengths, min_score)
 
+    def with_lexicon(
+        self,
+        entries: Sequence[Entry],
+        splitter: Splitter,
+        has_verb: Callable[[Sequence[str]], bool],
+    ) -> "System":
+        raise UsageError("a lexicon works with `fast` models only")
+
+    @abstractmethod
     def save(self, folder: Path) -> None: ...
+
+    @classmethod
+    @abstractmethod
+    def load(cls, folder: Path, settings: Any, languages: Sequence[str], version: int) -> "System":
+        """``version`` is that of the format in which the folder was saved."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,11 +131,23 @@ class Module(Protocol):
     """What each system's module offers."""
 
     train: Callable[[Job, Any], Trained]
-    load: Callable[[Path, Any, Sequence[str]], System]
-    """From a folder, the settings and the languages."""
+
+
+_HOMES = {
+    "fast": ("fast", "Fast", None),
+    "accurate": ("accurate", "Accurate", None),
+    "mumuls": ("neural.mumuls", "Mumuls", "neural"),
+    "bert": ("neural.bert", "Bert", "neural"),
+}
+"""Each system's module, its class, and the extra without which it cannot be imported."""
 
 
 def module(name: str) -> Module:
-    if name in ("fast", "accurate"):
-        return cast(Module, importlib.import_module(f"phraseme.systems.{name}"))
-    return cast(Module, import_extra(f"phraseme.systems.neural.{name}", "neural"))
+    home, _, extra = _HOMES[name]
+    path = f"{__name__}.{home}"
+    return cast(Module, import_extra(path, extra) if extra else importlib.import_module(path))
+
+
+def named(name: str) -> type[System]:
+    kind: type[System] = vars(module(name))[_HOMES[name][1]]
+    return kind

@@ -8,11 +8,12 @@ from typing import Any
 
 import orjson
 
-from phraseme.corpus import Mwe, Sentence
+from phraseme.corpus import Sentence
+from phraseme.decoding import Candidates
 from phraseme.errors import import_extra
-from phraseme.systems import Job, Trained, fast
+from phraseme.systems import Job, System, Trained, fast
 from phraseme.systems.accurate.join import LINKS_ALONE, Join, Pool, gather
-from phraseme.systems.accurate.saved import LINKS, SavedLinks
+from phraseme.systems.accurate.saved import LINKS, WEIGHTS, SavedLinks
 from phraseme.systems.epochs import read_log, write_log
 from phraseme.systems.settings import AccurateSettings, FastSettings
 
@@ -23,22 +24,27 @@ _JOINS = "joins.json"
 
 
 @dataclass(frozen=True, slots=True)
-class Accurate:
+class Accurate(System):
     trees: fast.Fast
     links: SavedLinks
     joins: Mapping[str, Join]
     metrics: Sequence[Mapping[str, Any]]
 
+    takes_lexicon = True
+    uses_lemmas = True
     any_language = True
+    uses_all_cores = True
+    keeps_checkpoints = True
+    training_files = (f"{LINKS}/{WEIGHTS}",)
 
     def pool(self, sentences: Sequence[Sentence], language: str) -> Pool:
         trees = self.trees if language in self.joins else None
         return gather(sentences, language, self.links.read(sentences, language), trees)
 
-    def find(
-        self, sentences: Sequence[Sentence], language: str, min_score: float | None
-    ) -> list[list[Mwe]]:
-        return self.joins.get(language, LINKS_ALONE).find(self.pool(sentences, language), min_score)
+    def candidates(
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
+    ) -> Candidates:
+        return self.joins.get(language, LINKS_ALONE).candidates(self.pool(sentences, language))
 
     def save(self, folder: Path) -> None:
         self.trees.save(folder)
@@ -47,17 +53,19 @@ class Accurate:
         (folder / _JOINS).write_bytes(orjson.dumps(joins))
         write_log(self.metrics, folder)
 
+    @classmethod
+    def load(
+        cls, folder: Path, settings: Any, languages: Sequence[str], version: int
+    ) -> "Accurate":
+        joins = orjson.loads((folder / _JOINS).read_bytes())
+        return cls(
+            fast.Fast.load(folder, FastSettings(), languages, version),
+            SavedLinks(folder / LINKS),
+            {language: Join(**joins[language]) for language in languages},
+            read_log(folder),
+        )
+
 
 def train(job: Job, settings: AccurateSettings) -> Trained:
     trained: Trained = import_extra(f"{__name__}.training", "neural").train(job, settings)
     return trained
-
-
-def load(folder: Path, settings: AccurateSettings, languages: Sequence[str]) -> Accurate:
-    joins = orjson.loads((folder / _JOINS).read_bytes())
-    return Accurate(
-        fast.load(folder, FastSettings(), languages),
-        SavedLinks(folder / LINKS),
-        {language: Join(**joins[language]) for language in languages},
-        read_log(folder),
-    )

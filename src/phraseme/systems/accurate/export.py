@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from phraseme.corpus import Sentence
 from phraseme.systems.accurate.inputs import Batch
 from phraseme.systems.accurate.network import LinkNetwork
-from phraseme.systems.accurate.saved import Outline
+from phraseme.systems.accurate.saved import WEIGHTS, Outline
 
 
 class _OneWindow(nn.Module):
@@ -43,7 +43,7 @@ def save(network: LinkNetwork, folder: Path) -> None:
         for name, value in network.state_dict(keep_vars=True).items()
         if value is not table
     }
-    (folder / "weights.safetensors").write_bytes(serialised(weights))
+    (folder / WEIGHTS).write_bytes(serialised(weights))
     settings = replace(network.settings, window=encoder.windows.window)
     Outline(network.inventory, settings, encoder.windows.unknown).write(folder)
 

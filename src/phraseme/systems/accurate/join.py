@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phraseme.arrays import Flags, Floats, Ints, sigmoid
 from phraseme.corpus import Mwe, Sentence
+from phraseme.decoding import Candidates, best_threshold, choose, decode, identify, stack, texts
+from phraseme.decoding.candidates import Texts
 from phraseme.evaluation.measures import Score
 from phraseme.systems.accurate.links import Links
 from phraseme.systems.fast import Fast
-from phraseme.systems.fast.candidates import stack
-from phraseme.systems.fast.choose import choose
-from phraseme.systems.fast.trees import best_threshold
 
 _HOPELESS = 0.01
 _USUAL = np.array([0.5, 0.5, 0.13, 0.05, 0.65, 0.18])
@@ -34,8 +33,8 @@ class Pool:
     trees: Floats
     links: Floats
     known: Flags
-    categories: Sequence[str]
-    lemmas: Sequence[str]
+    categories: Texts
+    lemmas: Texts
 
     def evidence(self) -> Floats:
         """(candidates, 6): 1 and each half's log odds, for a known expression, then a new one."""
@@ -46,24 +45,26 @@ class Pool:
 
 
 def gather(sentences: Sequence[Sentence], language: str, links: Links, trees: Fast | None) -> Pool:
-    ours = (tuple(word for word in row if word >= 0) for row in links.groups().tolist())
-    pool = dict.fromkeys(ours, Mwe((), "", score=0.0))
-    if trees is not None:
-        proposed = trees.find(sentences, language, 0.0, rivals=True)
-        for start, mwes in zip(links.starts.tolist(), proposed, strict=True):
-            pool |= {tuple([start + word for word in mwe.words]): mwe for mwe in mwes}
-    sets = stack([np.array([words]) for words in pool])
-    scores = np.array([mwe.score for mwe in pool.values()], np.float32), links.score(sets)
-    kept = np.maximum(*scores) >= _HOPELESS
-    sets, mwes = sets[kept], list(compress(pool.values(), kept))
+    theirs = trees.candidates(sentences, language, 0.0) if trees else Candidates.concatenate([])
+    groups = links.groups()
+    groups = groups[~np.isin(identify(groups), identify(theirs.words))]
+    sets = stack([theirs.words, groups])
+
+    def padded(column: NDArray[Any], otherwise: object) -> NDArray[Any]:
+        return np.concatenate([column, np.full(len(groups), otherwise, column.dtype)])
+
+    by_trees = padded(theirs.scores.astype(float).round(4).astype(np.float32), 0)
+    by_links = links.score(sets)
+    kept = np.maximum(by_trees, by_links) >= _HOPELESS
+    categories = padded(theirs.categories, "")[kept]
     return Pool(
-        sets,
+        sets[kept],
         links.starts,
-        scores[0][kept],
-        scores[1][kept],
-        np.array([mwe.seen for mwe in mwes], np.bool_),
-        [mwe.category or ours for mwe, ours in zip(mwes, links.categorise(sets), strict=True)],
-        [mwe.lemma for mwe in mwes],
+        by_trees[kept],
+        by_links[kept],
+        padded(theirs.seen, False)[kept],
+        np.where(categories == "", texts(links.categorise(sets[kept])), categories),
+        padded(theirs.lemmas, "")[kept],
     )
 
 
@@ -79,16 +80,19 @@ class Join:
         joined = sigmoid(pool.evidence() @ np.array(self.weights, np.float32))
         return self.share * joined + (1 - self.share) * pool.trees
 
-    def find(self, pool: Pool, min_score: float | None = None) -> list[list[Mwe]]:
-        scores = self.score(pool)
-        rows = choose(pool.sets, scores, self.threshold if min_score is None else min_score)
-        found: list[list[Mwe]] = [[] for _ in pool.starts]
-        owners = pool.starts.searchsorted(pool.sets[rows, 0], "right") - 1
-        for row, owner in zip(rows, owners, strict=True):
-            words = tuple((pool.sets[row][pool.sets[row] >= 0] - pool.starts[owner]).tolist())
-            score = round(float(scores[row]), 4)
-            found[owner].append(Mwe(words, pool.categories[row], pool.lemmas[row], score))
-        return found
+    def candidates(self, pool: Pool) -> Candidates:
+        return Candidates(
+            words=pool.sets,
+            scores=self.score(pool),
+            thresholds=np.full(len(pool.sets), self.threshold, np.float32),
+            seen=pool.known,
+            categories=pool.categories,
+            lemmas=pool.lemmas,
+            settled=np.zeros(len(pool.sets), np.bool_),
+        )
+
+    def find(self, pool: Pool) -> list[list[Mwe]]:
+        return decode(self.candidates(pool), np.diff(pool.starts, append=2**31).tolist())
 
 
 LINKS_ALONE = Join((0, 0, 1) * 2, 1.0, 0.3)

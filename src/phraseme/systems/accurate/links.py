@@ -8,9 +8,10 @@ import numpy as np
 
 from phraseme.arrays import Floats, Ints, sigmoid
 from phraseme.corpus import Sentence
+from phraseme.decoding import stack
 from phraseme.systems import by_length
 from phraseme.systems.accurate.inputs import REACH, Batch, Inventory, Stretch
-from phraseme.systems.fast.candidates import LONGEST, stack
+from phraseme.systems.fast.candidates import LONGEST
 
 Reader = Callable[[Sequence[Stretch], Batch], tuple[Floats, Floats]]
 """Runs the network: to a logit for each pair, and (words, 1 + categories) logits."""

@@ -19,6 +19,8 @@ from phraseme.systems.settings import AccurateSettings
 LINKS = "links"
 """The link model's folder within a model's."""
 OUTLINE = "outline.json"
+WEIGHTS = "weights.safetensors"
+"""For PyTorch. A model that is saved for tagging only has none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,8 @@ def _mapped(path: Path) -> mmap.mmap | bytes:
 
 
 def _reader(folder: Path, outline: Outline) -> Reader:
-    runtime = os.environ.get("PHRASEME_RUNTIME") or ("torch" if _has_gpu() else "onnx")
+    on_gpu = (folder / WEIGHTS).exists() and _has_gpu()
+    runtime = os.environ.get("PHRASEME_RUNTIME") or ("torch" if on_gpu else "onnx")
     if runtime not in ("onnx", "torch"):
         raise PhrasemeError(f"PHRASEME_RUNTIME must be onnx or torch, not {runtime!r}")
     extra = "onnx" if runtime == "onnx" else "neural"

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from phraseme.arrays import Arrays, nested, section
-from phraseme.corpus import Mwe, Sentence
+from phraseme.corpus import Sentence
+from phraseme.decoding import Candidates
 from phraseme.errors import InputError
 from phraseme.lexicon.entries import Entry
-from phraseme.systems import Job, Trained, usual_columns
+from phraseme.systems import Job, System, Trained, usual_columns
 from phraseme.systems.fast import training
 from phraseme.systems.fast.candidates import LONGEST
 from phraseme.systems.fast.listing import Listing
@@ -61,27 +62,25 @@ class Language:
 
 
 @dataclass(frozen=True, slots=True)
-class Fast:
+class Fast(System):
     languages: Mapping[str, Language]
 
-    def find(
-        self,
-        sentences: Sequence[Sentence],
-        language: str,
-        min_score: float | None,
-        *,
-        rivals: bool = False,
-    ) -> list[list[Mwe]]:
+    takes_lexicon = True
+    uses_lemmas = True
+
+    def candidates(
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
+    ) -> Candidates:
         model = self.languages[language]
-        found: list[list[Mwe]] = [[] for _ in sentences]
+        offsets = np.cumsum([0, *(len(sentence.forms) for sentence in sentences)])
+        parts = []
         for scorer, rows in _batches(sentences, model):
             batch = [sentences[row] for row in rows]
-            results = scorer.find(
-                batch, model.vocabulary, model.listed, model.wanted, min_score, rivals
+            lists = model.listed, model.wanted
+            parts.append(
+                scorer.candidates(batch, offsets[rows], model.vocabulary, *lists, min_score)
             )
-            for row, mwes in zip(rows, results, strict=True):
-                found[row] = mwes
-        return found
+        return Candidates.concatenate(parts)
 
     def with_lexicon(
         self,
@@ -101,6 +100,14 @@ class Fast:
     def save(self, folder: Path) -> None:
         for language, model in self.languages.items():
             np.savez_compressed(folder / f"{language}.npz", **model.arrays())
+
+    @classmethod
+    def load(cls, folder: Path, settings: Any, languages: Sequence[str], version: int) -> "Fast":
+        models = {}
+        for language in languages:
+            with np.load(folder / f"{language}.npz", allow_pickle=False) as arrays:
+                models[language] = Language.from_arrays(arrays, language)
+        return cls(models)
 
 
 def _has(sentence: Sentence, columns: Sequence[str]) -> bool:
@@ -158,11 +165,3 @@ def train(job: Job, settings: FastSettings) -> Trained:
         Fast({language: model for language, (model, _) in results.items()}),
         {language: scores for language, (_, scores) in results.items()},
     )
-
-
-def load(folder: Path, settings: FastSettings, languages: Sequence[str]) -> Fast:
-    models = {}
-    for language in languages:
-        with np.load(folder / f"{language}.npz", allow_pickle=False) as arrays:
-            models[language] = Language.from_arrays(arrays, language)
-    return Fast(models)

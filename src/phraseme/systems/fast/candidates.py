@@ -1,14 +1,15 @@
 """Proposing sets of words: known expressions, listed ones, and words that the linker joins."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
-from phraseme.arrays import Arrays, Flags, Floats, Hashes, Ints, mix, nested, section
+from phraseme.arrays import Arrays, Flags, Floats, Ints, nested, section
+from phraseme.decoding import identify, stack
 from phraseme.systems.fast.lexicon import Index
 from phraseme.systems.fast.links import linked_sets
 from phraseme.systems.fast.listing import Listing
@@ -65,7 +66,7 @@ class Known:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidates:
+class Proposals:
     words: Ints
     """(candidates, size): rising positions, then -1, which is a boundary word."""
     known: Ints
@@ -82,35 +83,18 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.words)
 
-    def __getitem__(self, rows: Ints | Flags) -> "Candidates":
-        return Candidates(*(getattr(self, field.name)[rows] for field in fields(self)))
+    def __getitem__(self, rows: Ints | Flags) -> "Proposals":
+        return Proposals(*(getattr(self, field.name)[rows] for field in fields(self)))
 
-    def __add__(self, other: "Candidates") -> "Candidates":
+    def __add__(self, other: "Proposals") -> "Proposals":
         names = [field.name for field in fields(self)[1:]]
         columns = (np.concatenate([getattr(self, n), getattr(other, n)]) for n in names)
-        return Candidates(stack([self.words, other.words]), *columns)
+        return Proposals(stack([self.words, other.words]), *columns)
 
     @classmethod
-    def bare(cls, words: Ints) -> "Candidates":
+    def bare(cls, words: Ints) -> "Proposals":
         none, no = np.full(len(words), -1), np.zeros(len(words), np.bool_)
         return cls(words, none, no, no, none, none + 1, none, none + 1)
-
-
-def identify(words: Ints) -> Hashes:
-    """One number for each set of positions."""
-    identities: Hashes = mix(words + 1).sum(1)
-    return identities
-
-
-def stack(sets: Sequence[Ints]) -> Ints:
-    """Sets of any sizes in one array, each sorted and then padded with -1."""
-    words = np.full((sum(map(len, sets)), max((s.shape[1] for s in sets), default=1)), -1)
-    row = 0
-    for part in sets:
-        words[row : row + len(part), : part.shape[1]] = part
-        row += len(part)
-    words.view(np.uint64).sort(1)
-    return words
 
 
 def propose(
@@ -120,7 +104,7 @@ def propose(
     known: Known,
     listed: Listing | None,
     wanted: Listing | None = None,
-) -> Candidates:
+) -> Proposals:
     by_lemma = known.lemmas.match(words["lemma"], words).within(known.lemma_spans)
     by_stem = known.stems.match(words["stem"], words).within(known.stem_spans)
     lists = [
@@ -145,4 +129,4 @@ def propose(
         columns += [gather(source, found and found[0].entries, -1)]
         columns += [gather(source, found and found[1], 0)]
     sets = proposed[firsts]
-    return Candidates(sets[:, : max(1, (sets >= 0).any(0).sum())], *columns)
+    return Proposals(sets[:, : max(1, (sets >= 0).any(0).sum())], *columns)

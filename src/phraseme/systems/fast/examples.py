@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraseme.arrays import Flags, Floats, Hashes, Ints, Keys, look_up
-from phraseme.systems.fast.candidates import Candidates, Known, identify, propose, stack
+from phraseme.decoding import identify, stack
+from phraseme.systems.fast.candidates import Known, Proposals, propose
 from phraseme.systems.fast.counts import out_of_fold
 from phraseme.systems.fast.features import SetKeys, outline, plain_numbers
 from phraseme.systems.fast.folds import Fold
@@ -110,7 +111,7 @@ class CrossValidation:
         design, known = self._design, self.known(without=fold)
         candidates = propose(fold.words, links, self.least_link, known, design.listed)
         gold = identify(fold.gold)
-        both = candidates + Candidates.bare(fold.gold[~np.isin(gold, identify(candidates.words))])
+        both = candidates + Proposals.bare(fold.gold[~np.isin(gold, identify(candidates.words))])
         shape, identities = outline(fold.words, both, design.listed), identify(both.words)
         labels, order = np.isin(identities, gold), identities.argsort()
         not_verbal = np.append(~design.verbal[known.categories], False)[both.known]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from phraseme.arrays import Floats, Hashes, Ints, Keys, expand, mix
 from phraseme.systems.fast import templates
-from phraseme.systems.fast.candidates import Candidates
+from phraseme.systems.fast.candidates import Proposals
 from phraseme.systems.fast.links import UNLINKED, strength
 from phraseme.systems.fast.listing import Listing
 from phraseme.systems.fast.words import ROWS, Words, tree_paths
@@ -36,7 +36,7 @@ class Outline:
         return Outline(*({k: v[rows] for k, v in d.items()} for d in (self.roles, self.properties)))
 
 
-def outline(words: Words, candidates: Candidates, listed: Listing | None) -> Outline:
+def outline(words: Words, candidates: Proposals, listed: Listing | None) -> Outline:
     places = candidates.words
     real, rows = places >= 0, np.arange(len(places))
     size = real.sum(1)
@@ -121,7 +121,7 @@ class SetKeys:
         return (keys >> np.uint64(32)).astype(np.uint32)
 
 
-def plain_numbers(words: Words, links: Floats, candidates: Candidates, shape: Outline) -> Floats:
+def plain_numbers(words: Words, links: Floats, candidates: Proposals, shape: Outline) -> Floats:
     """(numbers, candidates). First come the weakest link and the fit to a listed entry."""
     places, roles, size = candidates.words, shape.roles, shape.properties["size"]
     real = places >= 0

@@ -10,7 +10,8 @@ import numpy as np
 from phraseme.arrays import Flags, Floats, Ints
 from phraseme.categories import is_verbal
 from phraseme.corpus import Sentence
-from phraseme.systems.fast.candidates import LONGEST, Annotation, stack
+from phraseme.decoding import stack
+from phraseme.systems.fast.candidates import LONGEST, Annotation
 from phraseme.systems.fast.vocabulary import Vocabulary
 from phraseme.systems.fast.words import Words, arrange
 

@@ -22,17 +22,17 @@ from phraseme.arrays import (
     unpack_text,
 )
 from phraseme.categories import NAME, UNCATEGORISED
-from phraseme.corpus import Mwe, Sentence
+from phraseme.corpus import Sentence
+from phraseme.decoding import FLOOR, Candidates, texts
 from phraseme.systems.fast import templates
-from phraseme.systems.fast.candidates import Candidates, Known, propose
-from phraseme.systems.fast.choose import choose
+from phraseme.systems.fast.candidates import Known, Proposals, propose
 from phraseme.systems.fast.counts import Counts, rates
 from phraseme.systems.fast.features import SetKeys, outline, plain_numbers, rivalry
 from phraseme.systems.fast.links import Linker, PairKeys
 from phraseme.systems.fast.listing import Listing
 from phraseme.systems.fast.vocabulary import Vocabulary
 from phraseme.systems.fast.wanted import Wanted
-from phraseme.systems.fast.words import Words, arrange
+from phraseme.systems.fast.words import arrange
 
 CATEGORY_BITS = 14
 EARLY_TREES = 12
@@ -86,49 +86,66 @@ class Scorer:
     category_weights: NDArray[np.int8]
     """(categories, slots)."""
 
-    def find(
+    def candidates(
         self,
         sentences: Sequence[Sentence],
+        offsets: Ints,
         vocabulary: Vocabulary,
         listed: Listing | None,
         users: Wanted | None,
         min_score: float | None,
-        rivals: bool = False,
-    ) -> list[list[Mwe]]:
-        """With ``rivals``, every candidate is returned, and none is chosen over another."""
+    ) -> Candidates:
+        """``offsets`` are the positions that the sentences' first words have in the result."""
         words = arrange(sentences, vocabulary, parsed=bool(self.columns), names=self.names)
         links, wanted = self.linker.link(words), users.listing if users else None
-        candidates = propose(words, links, self.least_link, self.known, listed, wanted)
-        found: list[list[Mwe]] = [[] for _ in sentences]
-        if not len(candidates):
-            return found
-        shape = outline(words, candidates, listed)
+        proposals = propose(words, links, self.least_link, self.known, listed, wanted)
+        if not len(proposals):
+            return Candidates.concatenate([])
+        shape = outline(words, proposals, listed)
         hits, occurrences = self.counts(self.keys(words, shape))
-        numbers = plain_numbers(words, links, candidates, shape)
+        numbers = plain_numbers(words, links, proposals, shape)
         least = self.threshold if min_score is None else min_score
-        scores = self._score(hits, occurrences, numbers, candidates, least)
+        scores = self._score(hits, occurrences, numbers, proposals, least)
         if users:
-            scores = np.maximum(scores, users.least_scores(words, candidates, shape))
-        rows = np.arange(len(scores)) if rivals else choose(candidates.words, scores, least)
-        if len(rows):
-            chosen = candidates[rows]
-            slots = category_slots(self.category_keys(words, shape[rows]))
-            votes = self.category_weights[:, slots].sum(2)
-            if NAME in self.categories:
-                # Whatever is new and odd looks like a name, but without a capital it rarely is.
-                votes[self.categories.index(NAME), shape.properties["capitals"][rows] == 0] = -9999
-            known = self.known.categories[chosen.known]
-            guesses = np.where(chosen.known >= 0, known, votes.argmax(0))
-            for owner, mwe in self._describe(words, chosen, scores[rows], guesses, listed, wanted):
-                found[owner].append(mwe)
-        return found
+            scores = np.maximum(scores, users.least_scores(words, proposals, shape))
+        rows = np.flatnonzero((scores >= min(FLOOR, least)) | (proposals.known >= 0))
+        if not len(rows):
+            return Candidates.concatenate([])
+        kept, seen = proposals[rows], proposals.known[rows] >= 0
+        slots = category_slots(self.category_keys(words, shape[rows]))
+        votes = self.category_weights[:, slots].sum(2)
+        if NAME in self.categories:
+            # Whatever is new and odd looks like a name, but without a capital it rarely is.
+            votes[self.categories.index(NAME), shape.properties["capitals"][rows] == 0] = -9999
+        guesses = np.where(seen, self.known.categories[kept.known], votes.argmax(0))
+        categories = texts(self.categories)[guesses]
+        lemmas = np.full(len(rows), "", object)
+        if listed:
+            ours = np.flatnonzero(kept.listed >= 0)
+            lemmas[ours] = [listed.expressions[entry] for entry in kept.listed[ours].tolist()]
+        if wanted:
+            for row in np.flatnonzero(kept.wanted >= 0):
+                entry, unsure = kept.wanted[row], not seen[row] and kept.listed[row] < 0
+                lemmas[row] = wanted.expressions[entry]
+                guess = UNCATEGORISED if unsure else categories[row]
+                categories[row] = wanted.category(entry) or guess
+        shifts = (offsets - words.starts)[words.sentence[kept.words[:, :1]]]
+        return Candidates(
+            words=np.where(kept.words < 0, -1, kept.words + shifts),
+            scores=scores[rows],
+            thresholds=np.full(len(rows), self.threshold, np.float32),
+            seen=seen,
+            categories=categories,
+            lemmas=lemmas,
+            settled=np.zeros(len(rows), np.bool_),
+        )
 
     def _score(
         self,
         hits: Floats,
         occurrences: Floats,
         numbers: Floats,
-        candidates: Candidates,
+        candidates: Proposals,
         least: float,
     ) -> Floats:
         """An entry of the user's list that the corpus lacks is scored as if the corpus had it."""
@@ -147,34 +164,6 @@ class Scorer:
             if hopeful.any():
                 scores[hopeful] = predict(self.trees, features[hopeful])
         return scores
-
-    def _describe(
-        self,
-        words: Words,
-        chosen: Candidates,
-        scores: Floats,
-        guesses: Ints,
-        listed: Listing | None,
-        wanted: Listing | None,
-    ) -> list[tuple[int, Mwe]]:
-        """Each MWE with its sentence's index. Lists give its spelling, and the user's its label."""
-        owners = words.sentence[chosen.words[:, 0]]
-        indices = chosen.words - words.starts[owners, None]
-        columns = owners, indices, scores, guesses, chosen.known >= 0, chosen.listed, chosen.wanted
-        mwes: list[tuple[int, Mwe]] = []
-        for owner, row, score, guess, known, ours, theirs in zip(
-            *(c.tolist() for c in columns), strict=True
-        ):
-            category, lemma = self.categories[guess], ""
-            if wanted and theirs >= 0:
-                lemma = wanted.expressions[theirs]
-                unsure = not known and ours < 0
-                category = wanted.category(theirs) or (UNCATEGORISED if unsure else category)
-            elif listed and ours >= 0:
-                lemma = listed.expressions[ours]
-            members = tuple([index for index in row if index >= 0])
-            mwes.append((owner, Mwe(members, category, lemma, round(score, 4), known)))
-        return mwes
 
     def arrays(self) -> dict[str, Any]:
         outline = {

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from phraseme.arrays import Ints, Keys
 from phraseme.categories import is_verbal
 from phraseme.corpus import Sentence
+from phraseme.decoding import best_threshold
 from phraseme.evaluation.measures import Score
 from phraseme.systems.fast import linear, templates, trees
 from phraseme.systems.fast.counts import Counts
@@ -83,7 +84,7 @@ def train_scorer(
         groups[fold.sentences] = number
     forest, scores = trees.fit(examples, groups, settings, seed, step)
     gold = sum(len({mwe.words for mwe in sentence.mwes}) for sentence in sentences)
-    threshold, score = trees.best_threshold(
+    threshold, score = best_threshold(
         examples[-1].places, examples[-1].labels, scores, gold, settings.wanted_precision
     )
     judged = validation.joined("judged")

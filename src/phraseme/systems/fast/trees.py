@@ -5,9 +5,7 @@ from collections.abc import Callable, Sequence
 import lightgbm
 import numpy as np
 
-from phraseme.arrays import Flags, Floats, Ints
-from phraseme.evaluation.measures import Score
-from phraseme.systems.fast.choose import choose
+from phraseme.arrays import Floats, Ints
 from phraseme.systems.fast.examples import Examples
 from phraseme.systems.fast.scorer import EARLY_TREES, LOW_SCORE, predict
 from phraseme.systems.settings import FastSettings
@@ -15,8 +13,6 @@ from phraseme.systems.settings import FastSettings
 ROUNDS = 3
 """The trees are cross-validated over this many groups of folds."""
 
-_THRESHOLD_SHARE = 0.4
-_PRICE_OF_PRECISION = 0.01
 _LEAST_EXAMPLES = 10
 _MOST_EASY = 25_000
 _EASY = 0.02
@@ -79,23 +75,3 @@ def hopeless(trees: lightgbm.Booster, features: Floats) -> float:
     sample = features[:: 1 + len(features) // 50_000]
     early = predict(trees, sample, EARLY_TREES)[predict(trees, sample) >= LOW_SCORE]
     return float(np.quantile(early, 0.01)) if len(early) > 100 else 0.0
-
-
-def best_threshold(
-    places: Ints, labels: Flags, scores: Floats, gold: int, wanted_precision: float = 0.0
-) -> tuple[float, Score]:
-    """For calibrated scores, F is highest at a threshold of half that F.
-
-    That is steadier than the threshold that happens to be best on a small corpus. New text scores
-    lower than held-out training text does, so the share taken is a little less than half.
-    """
-    rows = choose(places, scores, 0.05)
-    right, ranks = labels[rows].cumsum(), np.arange(1, len(rows) + 1)
-    f = 2 * right / (ranks + gold)
-    threshold = _THRESHOLD_SHARE * float(f.max(initial=0.25))
-    if wanted_precision and len(rows):
-        earliest = np.flatnonzero(f >= f.max() - _PRICE_OF_PRECISION)[0]
-        precise = np.flatnonzero(right >= wanted_precision * ranks).max(initial=0)
-        threshold = max(threshold, float(scores[rows[max(earliest, precise)]]))
-    kept = rows[scores[rows] >= threshold]
-    return round(threshold, 3), Score(int(labels[kept].sum()), len(kept), gold)

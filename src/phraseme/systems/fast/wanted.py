@@ -12,7 +12,7 @@ import numpy as np
 from phraseme.arrays import Flags, Floats
 from phraseme.categories import is_verbal
 from phraseme.lexicon.entries import Entry
-from phraseme.systems.fast.candidates import Candidates
+from phraseme.systems.fast.candidates import Proposals
 from phraseme.systems.fast.features import Outline
 from phraseme.systems.fast.listing import INFLECTED, SCRAMBLED, Listing
 from phraseme.systems.fast.vocabulary import Vocabulary
@@ -48,7 +48,7 @@ class Wanted:
             verbal.append(is_verbal(category) or has_verb(words) or _turns_verb(words, vocabulary))
         return cls(listing, np.array(verbal, np.bool_))
 
-    def least_scores(self, words: Words, candidates: Candidates, shape: Outline) -> Floats:
+    def least_scores(self, words: Words, candidates: Proposals, shape: Outline) -> Floats:
         """0 where the model knows the expression, and so can tell its literal uses better."""
         size, fit = shape.properties["size"], candidates.wanted_fit
         gap = shape.roles["last"] - shape.roles["first"] + 1 - size

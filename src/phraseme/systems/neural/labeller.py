@@ -1,5 +1,6 @@
 """The training, tagging and saving that all sequence labellers share."""
 
+import importlib
 import json
 import shutil
 from abc import abstractmethod
@@ -13,18 +14,24 @@ from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
 from phraseme.corpus import Mwe, Sentence
-from phraseme.systems import Corpora, by_length
+from phraseme.decoding import Candidates
+from phraseme.systems import Corpora, System, by_length
 from phraseme.systems.epochs import read_log, write_log
 from phraseme.systems.neural.network import Example, Network, parseme_scores
 
 _TAGGING_WORDS = 4000
 
 
-class Labeller(Network):
+class Labeller(Network, System):
     """Gives each word a label, from which a scheme decodes MWEs."""
 
     encode: Callable[[Sequence[Mwe], int], list[str]]
     decode: Callable[[Sequence[str], Sequence[float]], list[Mwe]]
+
+    metrics: list[dict[str, Any]]
+
+    uses_all_cores = True
+    keeps_checkpoints = True
 
     def __init__(self, *, labels: Sequence[str]) -> None:
         super().__init__()
@@ -79,13 +86,11 @@ class Labeller(Network):
                     start = end
         return [results[index] for index in range(len(sentences))]
 
-    def find(
-        self, sentences: Sequence[Sentence], language: str, min_score: float | None
-    ) -> list[list[Mwe]]:
-        return [
-            [mwe for mwe in self.decode(*labelled) if (mwe.score or 0) >= (min_score or 0)]
-            for labelled in self.predict(sentences)
-        ]
+    def candidates(
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
+    ) -> Candidates:
+        found = [self.decode(*labelled) for labelled in self.predict(sentences)]
+        return Candidates.from_mwes(found, [len(sentence.forms) for sentence in sentences])
 
     def save(self, folder: Path) -> None:
         self.save_outline(folder)
@@ -97,6 +102,12 @@ class Labeller(Network):
         # safetensors makes its file private, whatever the umask.
         shutil.copymode(folder / "labels.json", folder / "weights.safetensors")
         write_log(self.metrics, folder)
+
+    @classmethod
+    def load(cls, folder: Path, settings: Any, languages: Sequence[str], version: int) -> System:
+        """Each labeller's module builds its network. Its files are the same in every version."""
+        system: System = importlib.import_module(cls.__module__).load(folder, settings, languages)
+        return system
 
     def restore(self, folder: Path) -> "Labeller":
         load_model(self, folder / "weights.safetensors")

@@ -1,0 +1,16 @@
+"""From scored candidates to the MWEs of each sentence: one copy, for every system."""
+
+from phraseme.decoding.candidates import FLOOR, Candidates, identify, stack, texts
+from phraseme.decoding.choosing import choose, decode
+from phraseme.decoding.thresholds import best_threshold
+
+__all__ = [
+    "FLOOR",
+    "Candidates",
+    "best_threshold",
+    "choose",
+    "decode",
+    "identify",
+    "stack",
+    "texts",
+]
