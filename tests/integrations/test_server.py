@@ -1,3 +1,4 @@
+import csv
 import socket
 import subprocess
 import sys
@@ -49,6 +50,7 @@ def test_models_and_openapi(client):
         (b"{", 422, "JSON"),
         (b"{}", 422, "text"),
         (b'{"text": "\\ud800"}', 422, "text"),
+        (b'{"text": "a\\u0000b"}', 422, "NUL character at offset 1"),
         (b'{"text": "a", "min_score": 2}', 422, "min_score"),
         (b'{"text": "a", "model": "folder"}', 422, "model"),
         (b'{"text": "a", "lang": "../folder"}', 422, "unknown language"),
@@ -71,10 +73,73 @@ def test_a_local_service_answers_only_to_local_names(client):
     assert client.get("/health", headers={"Host": "elsewhere.example"}).status_code == 400
 
 
-def test_the_page(client, browser):
+@pytest.fixture
+def page(client, browser):
     page = browser.new_page()
     page.goto(str(client.base_url))
-    page.fill("textarea", "We gave the job up. <img src=x>")
-    page.click("button")
+    yield page
+    page.close()
+
+
+def submit(page, text):
+    """What the page says once it has its answer."""
+    page.fill("textarea", text)
+    page.click("text=Find expressions")
+    page.wait_for_selector("[aria-busy=false]", state="attached")
+    return page.inner_text("#status")
+
+
+def test_the_page_shows_text_as_text_and_keeps_it_over_a_reload(page):
+    assert submit(page, text := "We gave the job up. <img src=x>").startswith("1 expression found")
     assert page.locator("li bdi").first.text_content() == "give up"
     assert page.locator("img").count() == 0
+    page.reload()
+    assert page.input_value("textarea") == text
+
+
+def test_the_page_says_why_it_shows_nothing(page):
+    assert "some text first" in submit(page, " \n")
+    assert "No expressions found" in submit(page, "Hello")
+    page.evaluate("document.forms[0].dataset.limit = 50")
+    assert "too long" in submit(page, "Hello " * 10)
+
+
+def test_a_late_answer_does_not_replace_a_newer_one(page):
+    held = []
+    page.route("**/view", lambda route: held.append(route), times=1)
+    page.fill("textarea", "She turned the job down.")
+    with page.expect_request("**/view"):
+        page.click("text=Find expressions")
+    assert page.inner_text("#status") == "Finding expressions…"
+    submit(page, "We gave the job up.")
+    held[0].fulfill(body="late")
+    page.evaluate("fetch('health')")
+    assert page.locator("#result p").all_text_contents() == ["We gave the job up."]
+
+
+def test_another_language_gets_its_own_answer(page):
+    submit(page, "We gave the job up.")
+    page.evaluate("document.forms[0].lang.add(new Option('German', 'de'))")
+    page.select_option("select", "de")
+    page.wait_for_selector("text=no model for de")
+    assert page.locator("mark").count() == 0
+
+
+def test_a_teacher_points_hides_and_downloads(page):
+    submit(page, '=We gave the "job" up.\n\nShe made a decision. They gave the car up.')
+    page.locator("mark").first.hover()
+    assert page.inner_text("#tip bdi") == "give up"
+    page.get_by_label("light verb construction").uncheck()
+    page.locator("mark", has_text="decision").hover()
+    assert page.locator("li:visible bdi").all_text_contents() == ["give up"] * 2
+    with page.expect_download() as download:
+        page.click("#download")
+    lines = download.value.path().read_text("utf-8-sig").splitlines()
+    assert lines[:3] == [
+        "#separator:Comma",
+        "#html:false",
+        "#columns:expression,meaning,example,kind",
+    ]
+    assert list(csv.reader(lines[3:])) == [
+        ["give up", "", '\'=We gave the "job" up.', "phrasal verb"]
+    ]

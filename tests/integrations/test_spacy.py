@@ -1,8 +1,10 @@
+import json
 import shutil
 
 import pytest
 
 spacy = pytest.importorskip("spacy")
+Doc = spacy.tokens.Doc
 
 TEXTS = ["Well.  She gave the new\nplan up.", "", "He was pulling my leg."]
 EXPECTED = [[("give up", ["gave", "up"])], [], [("pull someone's leg", ["pulling", "leg"])]]
@@ -45,3 +47,21 @@ def test_the_default_is_the_ready_model_of_the_pipelines_language():
     nlp = spacy.blank("en")
     nlp.add_pipe("phraseme")
     assert found([nlp("She gave the whole idea up.")]) == EXPECTED[:1]
+
+
+def test_results_survive_joining_and_json(nlp):
+    docs = list(nlp.pipe(TEXTS))
+    joined = Doc.from_docs(docs)
+    copy = Doc(spacy.blank("en").vocab).from_json(json.loads(json.dumps(joined.to_json())))
+    assert found([joined]) == [EXPECTED[0] + EXPECTED[2]]
+    assert copy._.mwes == joined._.mwes
+    assert [m.score for m in copy._.mwes] == [m.score for doc in docs for m in doc._.mwes]
+    assert [copy.text[a:b] for a, b in copy._.mwes[1].spans] == ["pulling", "leg"]
+
+
+def test_documents_spans_and_tokens_give_plain_json(nlp):
+    doc = nlp(TEXTS[0])
+    [mwe] = json.loads(json.dumps(doc.to_json(underscore=["mwes_json"])))["_"]["mwes_json"]
+    assert (mwe["lemma"], mwe["words"], mwe["meaning"]) == ("give up", [4, 9], None)
+    assert doc[3:]._.mwes_json == doc[4]._.mwes_json == [mwe]
+    assert doc[:3]._.mwes_json == doc[5]._.mwes_json == []

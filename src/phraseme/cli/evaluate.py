@@ -24,6 +24,7 @@ def command(
     json: o.Json = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write an error report.")] = None,
     encoding: o.Encoding = "utf-8",
+    force: o.Force = False,
 ) -> None:
     """Score a prediction, or a folder of languages, with the PARSEME measures."""
     if official + json + bool(html) > 1:
@@ -38,7 +39,7 @@ def command(
             gold, predicted, seen or None, official=official, encoding=encoding
         )
     elif html:
-        write_report(gold, predicted, html, seen or (), encoding=encoding)
+        write_report(gold, predicted, html, seen or (), encoding=encoding, force=force)
         return
     else:
         result = evaluate(gold, predicted, seen or (), official=official, encoding=encoding)

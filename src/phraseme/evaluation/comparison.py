@@ -1,13 +1,14 @@
 """Bootstrap intervals, and paired tests between systems."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
 from phraseme.errors import InputError, UsageError
-from phraseme.evaluation.evaluation import Corpus, aligned, annotated, name_of
+from phraseme.evaluation.evaluation import Corpus, aligned, annotated, name_of, several
 from phraseme.evaluation.measures import Score, mwe_based, token_based
+from phraseme.evaluation.scope import Pair, leaving_out, unmarked_categories
 
 _DRAWS_AT_ONCE = 2_000_000
 
@@ -40,6 +41,10 @@ class Comparison:
     differences: Sequence[Difference]
     resamples: int
     seed: int
+    unmarked: tuple[str, ...] = ()
+    """The predicted categories of a kind, such as names, that the gold corpus never marks."""
+    marked_only: "Comparison | None" = None
+    """The same figures without those categories, if there are any."""
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -57,34 +62,43 @@ class Comparison:
             ],
             "resamples": self.resamples,
             "seed": self.seed,
+            "unmarked": list(self.unmarked),
+            "marked_only": self.marked_only and self.marked_only.as_json(),
         }
 
 
 def compare(
     gold: Corpus,
-    predictions: Sequence[Corpus],
+    predictions: Corpus | Iterable[Corpus],
     *,
     resamples: int = 10_000,
     seed: int = 0,
     encoding: str = "utf-8",
 ) -> Comparison:
     """Resample the sentences, the same ones for every system."""
-    import numpy as np  # Here, so that `import phraseme` stays quick.
-
-    if resamples < 1 or seed < 0 or not predictions:
+    corpora = several(predictions)
+    if resamples < 1 or seed < 0 or not corpora:
         raise UsageError("comparing needs a prediction, one resample or more, and a seed from 0 up")
     sentences = list(annotated(gold, "gold", encoding=encoding))
     if not any(sentence.mwes for sentence in sentences):
         raise InputError(f"{name_of(gold)}: has no MWEs, so it cannot serve as gold")
+    names = [name_of(corpus) for corpus in corpora]
+    runs = [list(aligned(sentences, corpus, encoding=encoding)) for corpus in corpora]
+    result = _bootstrap(names, runs, resamples, seed)
+    if unmarked := unmarked_categories([pair for run in runs for pair in run]):
+        narrowed = _bootstrap(names, [leaving_out(unmarked, run) for run in runs], resamples, seed)
+        return replace(result, unmarked=unmarked, marked_only=narrowed)
+    return result
+
+
+def _bootstrap(
+    names: Sequence[str], runs: Sequence[Sequence[Pair]], resamples: int, seed: int
+) -> Comparison:
+    import numpy as np  # Here, so that `import phraseme` stays quick.
+
     # (sentences, systems, MWE-based and token-based, correct and predicted and gold)
     counts = np.array(
-        [
-            [
-                (mwe_based(a.mwes, b.mwes), token_based(a.mwes, b.mwes))
-                for a, b in aligned(sentences, predicted, encoding=encoding)
-            ]
-            for predicted in predictions
-        ]
+        [[(mwe_based(a.mwes, b.mwes), token_based(a.mwes, b.mwes)) for a, b in run] for run in runs]
     ).swapaxes(0, 1)
     # Sentences with equal counts are interchangeable, and there are few kinds of them.
     kinds, sizes = np.unique(counts.reshape(len(counts), -1), axis=0, return_counts=True)
@@ -98,10 +112,8 @@ def compare(
     ).reshape(resamples, *counts.shape[1:])
     f = 2 * sums[..., 0] / np.maximum(sums[..., 1] + sums[..., 2], 1)
     systems = [
-        Estimate(
-            name_of(p), Score(*mwe), Score(*token), _interval(f[:, i, 0]), _interval(f[:, i, 1])
-        )
-        for i, (p, (mwe, token)) in enumerate(zip(predictions, counts.sum(0).tolist(), strict=True))
+        Estimate(name, Score(*mwe), Score(*token), _interval(f[:, i, 0]), _interval(f[:, i, 1]))
+        for i, (name, (mwe, token)) in enumerate(zip(names, counts.sum(0).tolist(), strict=True))
     ]
     differences = []
     for (i, first), (j, second) in combinations(enumerate(systems), 2):

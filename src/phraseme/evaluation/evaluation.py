@@ -4,14 +4,14 @@ import math
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from phraseme.corpus import REJECTED, Sentence
-from phraseme.errors import InputError
+from phraseme.errors import InputError, UsageError
 from phraseme.evaluation.measures import (
     CONTINUITY,
     NOVELTY,
@@ -23,11 +23,12 @@ from phraseme.evaluation.measures import (
     lemma_type,
     subsets_of,
 )
+from phraseme.evaluation.scope import Pair, leaving_out, unmarked_categories
 from phraseme.files import StrPath
 from phraseme.formats import read
 
-Corpus = StrPath | Iterable[Sentence]
-"""A file, or sentences."""
+Corpus = StrPath | Iterable[StrPath] | Iterable[Sentence]
+"""A file, several files end to end, or sentences."""
 
 
 class Diversity(NamedTuple):
@@ -56,6 +57,10 @@ class Evaluation:
     """The share of the correctly found MWEs that have the right category."""
     diversity: Diversity
     seen_files: tuple[str, ...]
+    unmarked: tuple[str, ...] = ()
+    """The predicted categories of a kind, such as names, that the gold corpus never marks."""
+    marked_only: "Evaluation | None" = None
+    """The same figures without those categories, if there are any."""
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -69,11 +74,21 @@ class Evaluation:
             "category_accuracy": self.category_accuracy,
             "diversity": self.diversity._asdict(),
             "seen_files": list(self.seen_files),
+            "unmarked": list(self.unmarked),
+            "marked_only": self.marked_only and self.marked_only.as_json(),
         }
 
 
+def paths_of(corpus: Corpus) -> list[StrPath]:
+    """The files that a corpus names. An iterator is left unread, and so names none."""
+    if isinstance(corpus, str | os.PathLike):
+        return [corpus]
+    items = corpus if isinstance(corpus, Collection) else ()
+    return [item for item in items if isinstance(item, str | os.PathLike)]
+
+
 def name_of(corpus: Corpus) -> str:
-    return str(corpus) if isinstance(corpus, str | os.PathLike) else "<sentences>"
+    return " + ".join(map(str, paths_of(corpus))) or "<sentences>"
 
 
 def several(corpora: Corpus | Iterable[Corpus]) -> list[Corpus]:
@@ -84,13 +99,21 @@ def several(corpora: Corpus | Iterable[Corpus]) -> list[Corpus]:
     return [items] if items and isinstance(items[0], Sentence) else items
 
 
+def _sentences(corpus: Corpus, encoding: str) -> Iterator[Sentence]:
+    for item in [corpus] if isinstance(corpus, str | os.PathLike) else corpus:
+        if isinstance(item, Sentence):
+            yield item
+        elif isinstance(item, str | os.PathLike):
+            yield from read(item, encoding=encoding)
+        else:
+            raise UsageError(f"a corpus is made of paths or sentences, not {type(item).__name__}")
+
+
 def annotated(
     corpus: Corpus, role: str, *, encoding: str = "utf-8", keep_rejected: bool = False
 ) -> Iterator[Sentence]:
     """The sentences of a corpus, refusing any that nobody has annotated."""
-    is_file = isinstance(corpus, str | os.PathLike)
-    sentences: Iterable[Sentence] = read(corpus, encoding=encoding) if is_file else corpus  # type: ignore[arg-type,assignment]
-    for sentence in sentences:
+    for sentence in _sentences(corpus, encoding):
         if not sentence.annotated:
             cause = f"no MWE annotation (a blind file, or raw text), so it cannot serve as {role}"
             raise InputError.at(*sentence.origin, cause)
@@ -103,7 +126,7 @@ def annotated(
 
 def aligned(
     gold: Corpus, predicted: Corpus, *, encoding: str = "utf-8", keep_rejected: bool = False
-) -> Iterator[tuple[Sentence, Sentence]]:
+) -> Iterator[Pair]:
     """Pair the sentences, refusing at the first difference in their words.
 
     A predicted sentence that has no lemmas takes the gold sentence's.
@@ -153,17 +176,34 @@ def evaluate(
     """
     corpora = several(seen)
     known = read_seen(corpora, encoding=encoding, keep_rejected=official)
-    subsets = partial(subsets_of, seen=known, official=official)
-    tally, types = Tally(), Counter[tuple[str, ...]]()
-    for theirs, ours in aligned(gold, predicted, encoding=encoding, keep_rejected=official):
-        if theirs.mwes or ours.mwes:
-            tally.add(theirs, ours, subsets)
-            found = {mwe.words for mwe in ours.mwes}
-            right = {mwe.words: mwe for mwe in theirs.mwes if mwe.words in found}
-            types.update(lemma_type(theirs, mwe) for mwe in right.values())
-    if not tally.mwe.gold:
+    pairs = pairs_with_mwes(gold, predicted, encoding=encoding, keep_rejected=official)
+    return evaluate_pairs(pairs, known, tuple(map(name_of, corpora)), official=official)
+
+
+def pairs_with_mwes(
+    gold: Corpus, predicted: Corpus, *, encoding: str = "utf-8", keep_rejected: bool = False
+) -> list[Pair]:
+    """The aligned sentences that count towards a score."""
+    pairs = aligned(gold, predicted, encoding=encoding, keep_rejected=keep_rejected)
+    kept = [(theirs, ours) for theirs, ours in pairs if theirs.mwes or ours.mwes]
+    if not any(theirs.mwes for theirs, _ in kept):
         raise InputError(f"{name_of(gold)}: has no MWEs, so it cannot serve as gold")
-    names = [*CONTINUITY, *SIZE, *((*NOVELTY, *VARIATION) if known and known.types else ())]
+    return kept
+
+
+def evaluate_pairs(
+    pairs: Sequence[Pair], seen: Seen | None, seen_files: tuple[str, ...], *, official: bool = False
+) -> Evaluation:
+    subsets = partial(subsets_of, seen=seen, official=official)
+    tally, types = Tally(), Counter[tuple[str, ...]]()
+    for theirs, ours in pairs:
+        tally.add(theirs, ours, subsets)
+        found = {mwe.words for mwe in ours.mwes}
+        right = {mwe.words: mwe for mwe in theirs.mwes if mwe.words in found}
+        types.update(lemma_type(theirs, mwe) for mwe in right.values())
+    names = [*CONTINUITY, *SIZE, *((*NOVELTY, *VARIATION) if seen and seen.types else ())]
+    unmarked = () if official else unmarked_categories(pairs)
+    narrowed = evaluate_pairs(leaving_out(unmarked, pairs), seen, seen_files) if unmarked else None
     return Evaluation(
         mwe=tally.mwe,
         token=tally.token,
@@ -171,5 +211,7 @@ def evaluate(
         subsets={name: tally.subsets[name] for name in names},
         category_accuracy=tally.rightly_categorised / max(tally.mwe.correct, 1),
         diversity=Diversity.of(types),
-        seen_files=tuple(map(name_of, corpora)),
+        seen_files=seen_files,
+        unmarked=unmarked,
+        marked_only=narrowed,
     )

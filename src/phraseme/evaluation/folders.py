@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from phraseme import files
 from phraseme.errors import InputError, UsageError
-from phraseme.evaluation.evaluation import Evaluation, evaluate
+from phraseme.evaluation.evaluation import Evaluation, evaluate, paths_of
 from phraseme.evaluation.measures import Score, f_score
 from phraseme.files import StrPath
 from phraseme.formats import read
@@ -51,6 +51,17 @@ class MacroEvaluation:
         return Average.of([result.token for result in self.languages.values()])
 
     @property
+    def unmarked(self) -> tuple[str, ...]:
+        """The predicted categories of a kind that some language's gold corpus never marks."""
+        return tuple(sorted({name for r in self.languages.values() for name in r.unmarked}))
+
+    @property
+    def marked_only(self) -> "MacroEvaluation | None":
+        """The same figures with each language scored on the kinds that it marks."""
+        narrowed = {name: result.marked_only or result for name, result in self.languages.items()}
+        return MacroEvaluation(narrowed, self.missing) if self.unmarked else None
+
+    @property
     def category_names(self) -> list[str]:
         return list({name: 0 for result in self.languages.values() for name in result.categories})
 
@@ -85,6 +96,8 @@ class MacroEvaluation:
             "subsets": {name: self.subset(name).as_json() for name in self.subset_names},
             "languages": {name: result.as_json() for name, result in self.languages.items()},
             "missing": list(self.missing),
+            "unmarked": list(self.unmarked),
+            "marked_only": self.marked_only and self.marked_only.as_json(),
         }
 
 
@@ -104,7 +117,7 @@ def language_folders(root: Path, *stems: str) -> dict[str, Path]:
 def evaluate_folders(
     gold: StrPath,
     predicted: StrPath,
-    seen: Sequence[str] | None = None,
+    seen: StrPath | Sequence[StrPath] | None = None,
     *,
     official: bool = False,
     encoding: str = "utf-8",
@@ -120,7 +133,7 @@ def evaluate_folders(
         if not found:
             raise InputError(f"{root}: expected <LANG>/test.cupt for the gold folder's languages")
     known = []
-    for name in ("train", "dev") if seen is None else seen:
+    for name in ("train", "dev") if seen is None else paths_of(seen):
         stem = Path(name).name.partition(".")[0]
         known.append(language_folders(Path(gold), stem))
         if seen and not known[-1]:

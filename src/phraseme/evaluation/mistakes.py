@@ -1,11 +1,12 @@
 """The ways in which a prediction differs from the gold MWEs of a sentence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from phraseme.corpus import Mwe
 
-KINDS = ("missed", "spurious", "partly right", "wrong category")
+UNMARKED = "unmarked kind"
+KINDS = ("missed", "spurious", "partly right", "wrong category", UNMARKED)
 
 
 class Mistake(NamedTuple):
@@ -14,8 +15,13 @@ class Mistake(NamedTuple):
     predicted: Mwe | None
 
 
-def mistakes(gold: Sequence[Mwe], predicted: Sequence[Mwe]) -> Iterator[Mistake]:
-    """A missed MWE and the spurious one that shares most words with it make one partly right."""
+def mistakes(
+    gold: Sequence[Mwe], predicted: Sequence[Mwe], unmarked: Collection[str] = ()
+) -> Iterator[Mistake]:
+    """A missed MWE and the spurious one that shares most words with it make one partly right.
+
+    A prediction in one of the ``unmarked`` categories is not called spurious.
+    """
     unmatched = [mwe for mwe in predicted if all(mwe.words != other.words for other in gold)]
     for mwe in gold:
         same = [other for other in predicted if other.words == mwe.words]
@@ -28,4 +34,5 @@ def mistakes(gold: Sequence[Mwe], predicted: Sequence[Mwe]) -> Iterator[Mistake]
             yield Mistake("partly right", mwe, near)
         else:
             yield Mistake("missed", mwe, None)
-    yield from (Mistake("spurious", None, mwe) for mwe in unmatched)
+    for mwe in unmatched:
+        yield Mistake(UNMARKED if mwe.category in unmarked else "spurious", None, mwe)

@@ -1,8 +1,8 @@
 """The HTTP service. It serves the taggers that it is given, and no request can name another."""
 
-from collections.abc import Mapping
-from html import escape
-from typing import Annotated, Any
+import asyncio
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeVar
 
 import orjson
 import uvicorn
@@ -11,7 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import HTMLResponse, JSONResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from phraseme.corpus import Sentence
@@ -19,12 +19,16 @@ from phraseme.errors import PhrasemeError
 from phraseme.formats.jsonl import as_json
 from phraseme.languages import NAMES, language_code
 from phraseme.tagger import Tagger
-from phraseme.views import html
+from phraseme.views import html, playground
+
+T = TypeVar("T")
 
 MAX_BODY_BYTES = 1_000_000
 
 _LOOPBACK = ("127.0.0.1", "localhost")
 _QUICK_CHARACTERS = 1000
+
+_Kinds = str | list[str] | None
 
 
 class Query(BaseModel):
@@ -34,6 +38,15 @@ class Query(BaseModel):
     lang: Annotated[str | None, Field(max_length=40, description="One of `GET /models`.")] = None
     lines: Annotated[bool, Field(description="Each line is one sentence.")] = False
     min_score: Annotated[float | None, Field(ge=0, le=1)] = None
+    only: Annotated[_Kinds, Field(description="Categories or groups to keep.")] = None
+    without: Annotated[_Kinds, Field(description="Categories or groups to leave out.")] = None
+
+    @field_validator("text")
+    @classmethod
+    def _has_no_nul(cls, text: str) -> str:
+        if (at := text.find("\0")) >= 0:
+            raise ValueError(f"a NUL character at offset {at}, which no text has; remove it")
+        return text
 
 
 class WordOut(BaseModel):
@@ -50,6 +63,8 @@ class MweOut(BaseModel):
     category: str
     score: float
     seen: bool
+    listed: bool
+    meaning: str | None
 
 
 class SentenceOut(BaseModel):
@@ -89,6 +104,8 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
     # The interactive docs would load their scripts from another host.
     app = FastAPI(title="phraseme", version="1", docs_url=None, redoc_url=None)
     app.add_middleware(_limit_body)
+    # Long texts take turns, so that their memory does not add up.
+    long_work = asyncio.Lock()
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
@@ -99,28 +116,36 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
     async def refused(request: Request, error: PhrasemeError) -> Response:
         return JSONResponse({"detail": str(error)}, 422)
 
-    async def tagged(query: Query) -> list[Sentence]:
-        code = language_code(query.lang) if query.lang else next(iter(taggers))
+    def tagger_for(lang: str | None) -> Tagger:
+        code = language_code(lang) if lang else next(iter(taggers))
         if code not in taggers:
             raise HTTPException(404, f"no model for {code}; there are {', '.join(taggers)}")
-        tagger = taggers[code]
-        if query.min_score is not None:
-            tagger = tagger.using(min_score=query.min_score)
+        return taggers[code]
+
+    async def rendered(query: Query, render: Callable[[Sentence], T]) -> list[T]:
+        tagger = tagger_for(query.lang)
+        if options := query.model_dump(include={"min_score", "only", "without"}, exclude_none=True):
+            tagger = tagger.using(**options)
+
+        def work() -> list[T]:
+            return list(map(render, tagger.stream(tagger.split(query.text, lines=query.lines))))
+
         # A thread costs more than a short text does; a long one must not hold up the others.
-        if len(query.text) <= _QUICK_CHARACTERS and tagger.card.system == "fast":
-            return tagger.tag(query.text, lines=query.lines)
-        return await run_in_threadpool(tagger.tag, query.text, lines=query.lines)
+        if len(query.text) > _QUICK_CHARACTERS:
+            async with long_work:
+                return await run_in_threadpool(work)
+        return work() if tagger.card.system == "fast" else await run_in_threadpool(work)
 
     @app.post("/tag", response_model=Tagged)
     async def tag(query: Query) -> Response:
         """Find the MWEs of a text. Offsets count Unicode code points."""
-        sentences = [as_json(sentence) for sentence in await tagged(query)]
-        return Response(orjson.dumps({"sentences": sentences}), media_type="application/json")
+        sentences = b",".join(await rendered(query, lambda s: orjson.dumps(as_json(s))))
+        return Response(b'{"sentences":[%b]}' % sentences, media_type="application/json")
 
     @app.post("/view", response_class=HTMLResponse)
     async def view(query: Query) -> str:
         """The same as an HTML fragment."""
-        return "".join(map(html.render, await tagged(query)))
+        return "".join(await rendered(query, html.render))
 
     @app.get("/models")
     async def models() -> list[dict[str, Any]]:
@@ -140,19 +165,8 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
         return {"status": "ok"}
 
     @app.get("/", response_class=HTMLResponse, include_in_schema=False)
-    async def playground() -> str:
-        options = "".join(
-            f'<option value="{escape(c)}">{escape(NAMES.get(c, c))}</option>' for c in taggers
-        )
-        form = (
-            '<p class="note">Find idioms, phrasal verbs and other multiword expressions.</p>'
-            '<form><textarea name="text" rows="5" dir="auto" aria-label="text" '
-            'placeholder="Paste some text" required></textarea><div class="controls">'
-            f'<select name="lang" aria-label="language">{options}</select>'
-            "<button>Find expressions</button></div></form>"
-            '<div id="result" aria-live="polite"></div>'
-        )
-        return "".join(html.page([form], "phraseme", html.asset("playground.js")))
+    async def paste_page() -> str:
+        return playground.page(taggers, MAX_BODY_BYTES)
 
     return app
 

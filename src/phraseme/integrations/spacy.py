@@ -1,18 +1,17 @@
 """The spaCy component: ``nlp.add_pipe("phraseme")``.
 
-Results live in ``doc.spans["mwes"]``, one span for each unbroken run of words, with the MWEs in
-that group's ``attrs``. They are saved with a document even where its user data is not.
+``doc.spans["mwes"]`` has one span for each unbroken run of an MWE's words.
 ``doc._.mwes`` and ``token._.mwes`` give them as `Mwe` objects whose ``words`` index the document.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import orjson
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from phraseme.corpus import Mwe, Sentence
@@ -21,22 +20,53 @@ from phraseme.tagger import Tagger, load
 from phraseme.views.segments import runs
 
 KEY = "mwes"
+_RECORDS = "phraseme"
+"""A span for each MWE, with its fields as JSON in the label and the ID.
+
+These are all that every way of saving or joining documents keeps. The label counts offsets from the
+span's start, so it holds wherever the span moves, and repeats, which keeps the vocabulary small.
+"""
+
+
+def _record(doc: Doc, mwe: Mwe, parts: Sequence[Span]) -> Span:
+    first, origin = parts[0].start, parts[0].start_char
+    fields = asdict(mwe)
+    fields["words"] = sorted({t.i - first for part in parts for t in part if not t.is_space})
+    fields["spans"] = [(start - origin, end - origin) for start, end in mwe.spans]
+    score = orjson.dumps(fields.pop("score")).decode()
+    return Span(doc, first, parts[-1].end, orjson.dumps(fields).decode(), kb_id=score)
+
+
+def _mwe(record: Span) -> Mwe:
+    fields, origin = orjson.loads(record.label_), record.start_char
+    fields["words"] = tuple(record.start + i for i in fields["words"])
+    fields["spans"] = tuple((origin + start, origin + end) for start, end in fields["spans"])
+    return Mwe(**fields, score=orjson.loads(record.kb_id_))
 
 
 def _doc_mwes(doc: Doc) -> list[Mwe]:
-    saved = doc.spans[KEY].attrs.get(KEY, ()) if KEY in doc.spans else ()
-    return [
-        Mwe(**{**mwe, "words": tuple(mwe["words"]), "spans": tuple(map(tuple, mwe["spans"]))})
-        for mwe in saved
-    ]
+    return [_mwe(record) for record in doc.spans.get(_RECORDS, ())]
 
 
 def _token_mwes(token: Token) -> list[Mwe]:
-    return [mwe for mwe in _doc_mwes(token.doc) if token.i in mwe.words]
+    around = (r for r in token.doc.spans.get(_RECORDS, ()) if r.start <= token.i < r.end)
+    return [mwe for mwe in map(_mwe, around) if token.i in mwe.words]
+
+
+def _span_mwes(span: Span) -> list[Mwe]:
+    records = span.doc.spans.get(_RECORDS, ())
+    return [_mwe(r) for r in records if span.start <= r.start and r.end <= span.end]
+
+
+def _as_json(item: Doc | Span | Token) -> Any:
+    return orjson.loads(orjson.dumps(item._.get(KEY)))
 
 
 Doc.set_extension(KEY, getter=_doc_mwes, force=True)
+Span.set_extension(KEY, getter=_span_mwes, force=True)
 Token.set_extension(KEY, getter=_token_mwes, force=True)
+for _kind in (Doc, Span, Token):
+    _kind.set_extension(f"{KEY}_json", getter=_as_json, force=True)
 
 
 class Component:
@@ -74,17 +104,16 @@ class Component:
 def _annotate(doc: Doc, sentences: Iterable[Sentence]) -> Doc:
     """The model splits words its own way; character offsets carry its MWEs over to the tokens."""
     parts: list[Span] = []
-    saved = []
+    records = []
     for mwe in (mwe for sentence in sentences for mwe in sentence.mwes):
         spans = [
             doc.char_span(start, end, mwe.category, mwe.lemma, alignment_mode="expand")
             for start, end in runs(mwe)
         ]
         own = [span for span in spans if span is not None]
-        words = sorted({token.i for span in own for token in span if not token.is_space})
         parts += own
-        saved.append(asdict(replace(mwe, words=tuple(words))))
-    doc.spans[KEY] = SpanGroup(doc, name=KEY, attrs={KEY: saved}, spans=parts)
+        records.append(_record(doc, mwe, own))
+    doc.spans[KEY], doc.spans[_RECORDS] = parts, records
     return doc
 
 

@@ -6,12 +6,14 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.resources import files
+from itertools import chain
 
-from phraseme.categories import LABELS
 from phraseme.corpus import Mwe, Passage, Sentence
+from phraseme.views.glossary import EXPLANATIONS, REMARKS, describe, remarks
 from phraseme.views.segments import segments
 
 _COLOURS = 5
+_ENGLISH = 'lang="en" dir="ltr"'
 
 
 def asset(name: str) -> str:
@@ -29,37 +31,54 @@ def _lanes(mwes: Sequence[Mwe]) -> list[int]:
 
 
 def _direction(text: str) -> str:
-    """That of most letters: a Hebrew sentence may well open with a Latin name."""
-    kinds = [] if text.isascii() else [unicodedata.bidirectional(c) for c in text[:300]]
-    return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
+    """That of most words. Capitalised ones have no say: Hebrew may quote a long Latin name."""
+    balance = 0
+    for word in () if text.isascii() else text[:1000].split():
+        letter = next(filter(str.isalpha, word), "")
+        if letter and not letter.isupper():
+            balance += 3 if unicodedata.bidirectional(letter) in ("R", "AL") else -2
+    return "rtl" if balance > 0 else "ltr"
+
+
+def _own(index: int) -> str:
+    """The attributes that tie an element to an MWE.
+
+    The style sheet draws the number, so that find, copy and search meet the sentence alone.
+    """
+    return f'class="c{index % _COLOURS}" data-mwe="{index + 1}"'
+
+
+def _text(passage: Passage, mwes: Sequence[Mwe]) -> str:
+    lanes, parts = _lanes(mwes), []
+    for segment in segments(passage, mwes):
+        html = escape(segment.text) + "".join(f"<sup {_own(i)}></sup>" for i in segment.closes)
+        for i in sorted(segment.members + segment.gaps, key=lanes.__getitem__):
+            tag = "mark" if i in segment.members else "span"
+            lane = f' style="--lane:{lanes[i]}"' if lanes[i] else ""
+            html = f"<{tag} {_own(i)}{lane}>{html}</{tag}>"
+        parts.append(html)
+    depth = f' style="--lanes:{max(lanes) + 1}"' if mwes else ""
+    return f"<p{depth}>{''.join(parts)}</p>"
+
+
+def _entry(index: int, mwe: Mwe, note: str) -> str:
+    label, explanation = describe(mwe.category)
+    note = f"<b>{escape(note)}</b> " if note else ""
+    meaning = f"<q {_ENGLISH}>{escape(mwe.meaning)}</q> " if mwe.meaning else ""
+    category = escape(f"{label} ({mwe.category})" if label else mwe.category)
+    details = " · ".join([f'<abbr title="{explanation}">{category}</abbr>', *remarks(mwe)])
+    return (
+        f'<li {_own(index)} data-kind="{escape(label or mwe.category)}">'
+        f"{note}<bdi>{escape(mwe.lemma)}</bdi> {meaning}"
+        f"<small {_ENGLISH}>{details}</small></li>"
+    )
 
 
 def marked(passage: Passage, mwes: Sequence[Mwe], notes: Sequence[str] = (), data: str = "") -> str:
     """One sentence. ``notes`` go before the MWEs in its list; ``data`` is ready-made attributes."""
-    lanes, parts = _lanes(mwes), []
-    for segment in segments(passage, mwes):
-        html = escape(segment.text)
-        html += "".join(f'<sup class="c{i % _COLOURS}">{i + 1}</sup>' for i in segment.closes)
-        for i in sorted(segment.members + segment.gaps, key=lanes.__getitem__):
-            tag, kind = ("mark", "") if i in segment.members else ("span", "gap ")
-            html = f'<{tag} class="{kind}c{i % _COLOURS}" style="--lane:{lanes[i]}">{html}</{tag}>'
-        parts.append(html)
-    items = []
-    for i, mwe in enumerate(mwes):
-        details = [
-            mwe.category,
-            LABELS.get(mwe.category),
-            "" if mwe.score is None else f"{mwe.score:.2f}",
-        ]
-        items.append(
-            f'<li class="c{i % _COLOURS}"><b>{i + 1}{" " + escape(notes[i]) if notes else ""}</b>'
-            f"<bdi>{escape(mwe.lemma)}</bdi>"
-            f'<small dir="ltr">{escape(" · ".join(filter(None, details)))}</small></li>'
-        )
-    depth = f' style="--lanes:{max(lanes) + 1}"' if mwes else ""
-    listed = f"<ol>{''.join(items)}</ol>" if mwes else ""
+    entries = "".join(_entry(i, mwe, notes[i] if notes else "") for i, mwe in enumerate(mwes))
     opening = f'<div class="sentence" dir="{_direction(passage.text)}"{data}>'
-    return f"{opening}<p{depth}>{''.join(parts)}</p>{listed}</div>\n"
+    return f"{opening}{_text(passage, mwes)}{entries and f'<ol>{entries}</ol>'}</div>\n"
 
 
 def render(sentence: Sentence) -> str:
@@ -69,11 +88,27 @@ def render(sentence: Sentence) -> str:
 def fragment(sentences: Iterable[Sentence]) -> str:
     """For a notebook."""
     body = "".join(map(render, sentences))
-    return f'<style>{asset("style.css")}</style><div class="phraseme">{body}</div>'
+    return f'<style>{asset("style.css")}</style><div class="phraseme" lang="">{body}</div>'
 
 
-def page(
-    body: Iterable[str], title: str = "Multiword expressions", script: str = ""
+def key() -> str:
+    """What the marks, the remarks and the categories mean."""
+    categories = {f"{describe(name).label} ({name})": line for name, line in EXPLANATIONS.items()}
+    terms = "".join(f"<dt>{t}</dt><dd>{line}</dd>" for t, line in (REMARKS | categories).items())
+    return (
+        '<details lang="en"><summary>What the marks, scores and categories mean</summary>'
+        '<p class="note">The words of one expression share a colour and a small number. '
+        f"A dotted line joins them across other words.</p><dl>{terms}</dl></details>\n"
+    )
+
+
+def page(rendered: Iterable[str], language: str = "") -> Iterator[str]:
+    """A page of rendered sentences. To a browser, the empty language is an unknown one."""
+    return document(chain([key()], rendered), "Multiword expressions", language=language)
+
+
+def document(
+    body: Iterable[str], title: str, script: str = "", language: str = "en"
 ) -> Iterator[str]:
     """A file that needs no other, and may run no script but the one given."""
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -81,12 +116,12 @@ def page(
         digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
         policy += f"; script-src 'sha256-{digest}'; connect-src 'self'"
     yield (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        f'<!doctype html>\n<html lang="{escape(language)}"><head><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<title>{escape(title)}</title><link rel="icon" href="data:,">\n'
         f"<style>{asset('style.css')}</style></head>\n"
-        f'<body class="phraseme"><h1>{escape(title)}</h1>\n'
+        f'<body class="phraseme"><h1 lang="en">{escape(title)}</h1>\n'
     )
     yield from body
     yield (f"<script>{script}</script>" if script else "") + "</body></html>\n"

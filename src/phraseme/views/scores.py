@@ -1,6 +1,7 @@
 """Evaluations and comparisons as tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from phraseme.evaluation.comparison import Comparison
 from phraseme.evaluation.evaluation import Evaluation
@@ -9,6 +10,7 @@ from phraseme.evaluation.measures import Score
 from phraseme.views.tables import Table, percent
 
 _BOTH = ["P", "R", "F", "token P", "token R", "token F"]
+_EVERY_KIND, _MARKED_ONLY = "every predicted kind", "marked kinds only"
 
 
 def _figures(*scores: Score | Average) -> list[str]:
@@ -23,7 +25,37 @@ def _seen_note(files: Sequence[str]) -> str:
     return f"Seen means annotated in: {', '.join(files)}." if files else "No files counted as seen."
 
 
+def _scope_note(unmarked: Sequence[str]) -> str:
+    return (
+        f"Predicted, but never marked in the gold data: {', '.join(unmarked)}. The PARSEME scorer "
+        f"counts these as wrong; “{_MARKED_ONLY}” leaves them out."
+    )
+
+
+def _titled(tables: Sequence[Table], scope: str) -> list[Table]:
+    return [replace(table, title=f"{table.title} ({scope})") for table in tables]
+
+
+def overall_table(result: Evaluation | MacroEvaluation) -> Table:
+    """The headline: two named rows where the gold data does not mark all that was predicted."""
+    rows = [[_EVERY_KIND, *_figures(result.mwe, result.token)]]
+    if not (narrowed := result.marked_only):
+        return Table("Overall", ["", *_BOTH], rows)
+    rows.append([_MARKED_ONLY, *_figures(narrowed.mwe, narrowed.token)])
+    return Table("Overall", ["", *_BOTH], rows, _scope_note(result.unmarked))
+
+
 def evaluation_tables(result: Evaluation | MacroEvaluation) -> list[Table]:
+    return [overall_table(result)] * bool(result.unmarked) + detail_tables(result)
+
+
+def detail_tables(result: Evaluation | MacroEvaluation) -> list[Table]:
+    if not (narrowed := result.marked_only):
+        return _tables(result)
+    return _titled(_tables(result), _EVERY_KIND) + _titled(_tables(narrowed), _MARKED_ONLY)
+
+
+def _tables(result: Evaluation | MacroEvaluation) -> list[Table]:
     if isinstance(result, MacroEvaluation):
         return _macro_tables(result)
     rows = [_counted("all", result.mwe, result.token)]
@@ -61,6 +93,14 @@ def interval(bounds: tuple[float, float]) -> str:
 
 
 def comparison_tables(result: Comparison) -> list[Table]:
+    if not result.marked_only:
+        return _bootstrap_tables(result)
+    scores, *others = _titled(_bootstrap_tables(result.marked_only), _MARKED_ONLY)
+    scores = replace(scores, note=_scope_note(result.unmarked))
+    return [*_titled(_bootstrap_tables(result), _EVERY_KIND), scores, *others]
+
+
+def _bootstrap_tables(result: Comparison) -> list[Table]:
     systems = [
         [
             s.name,

@@ -81,4 +81,5 @@ class Table:
             for tag, row in [("th", self.header), *(("td", row) for row in self.rows)]
         )
         note = f'<p class="note">{escape(self.note)}</p>' if self.note else ""
-        return f"<h2>{escape(self.title)}</h2><table>{rows}</table>{note}\n"
+        table = f'<div class="wide"><table>{rows}</table></div>'
+        return f"<h2>{escape(self.title)}</h2>{table}{note}\n"

@@ -2,8 +2,8 @@
 
 import re
 
-from phraseme.categories import LABELS
 from phraseme.corpus import Sentence
+from phraseme.views.glossary import describe, remarks
 from phraseme.views.segments import gapped_text, segments
 
 _COLOURS = (36, 33, 35, 32, 34, 31)
@@ -39,7 +39,9 @@ def render(sentence: Sentence, *, colour: bool) -> str:
     lines = ["".join(parts)]
     for index, mwe in enumerate(sentence.mwes):
         written = styled(f"{index + 1} {one_line(gapped_text(passage, mwe))}", "1", index)
-        label = f" ({LABELS[mwe.category]})" if mwe.category in LABELS else ""
-        score = "" if mwe.score is None else f"  {mwe.score:.2f}"
-        lines.append(f"  {written} → {one_line(mwe.lemma)}  {one_line(mwe.category)}{label}{score}")
+        label = describe(mwe.category).label
+        details = [mwe.lemma, f"{mwe.category} ({label})" if label else mwe.category, *remarks(mwe)]
+        lines.append(f"  {written} → {'  '.join(map(one_line, details))}")
+        if mwe.meaning:
+            lines.append(f"    “{one_line(mwe.meaning)}”")
     return "\n".join(lines) + "\n"
