@@ -145,7 +145,7 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
     @app.post("/view", response_class=HTMLResponse)
     async def view(query: Query) -> str:
         """The same as an HTML fragment."""
-        return "".join(await rendered(query, html.render))
+        return "".join(html.sections(await rendered(query, html.render)))
 
     @app.get("/models")
     async def models() -> list[dict[str, Any]]:

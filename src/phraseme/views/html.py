@@ -6,13 +6,15 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, islice
 
 from phraseme.corpus import Mwe, Passage, Sentence
 from phraseme.views.glossary import EXPLANATIONS, REMARKS, describe, remarks
 from phraseme.views.segments import segments
 
 _COLOURS = 5
+_SECTION_SENTENCES = 100
+_SENTENCE_END = "</div>\n"
 _ENGLISH = 'lang="en" dir="ltr"'
 
 
@@ -78,11 +80,21 @@ def marked(passage: Passage, mwes: Sequence[Mwe], notes: Sequence[str] = (), dat
     """One sentence. ``notes`` go before the MWEs in its list; ``data`` is ready-made attributes."""
     entries = "".join(_entry(i, mwe, notes[i] if notes else "") for i, mwe in enumerate(mwes))
     opening = f'<div class="sentence" dir="{_direction(passage.text)}"{data}>'
-    return f"{opening}{_text(passage, mwes)}{entries and f'<ol>{entries}</ol>'}</div>\n"
+    return f"{opening}{_text(passage, mwes)}{entries and f'<ol>{entries}</ol>'}{_SENTENCE_END}"
 
 
 def render(sentence: Sentence) -> str:
     return marked(sentence.passage, sentence.mwes)
+
+
+def sections(rendered: Iterable[str]) -> Iterator[str]:
+    """Rendered sentences in groups, which a browser lays out only as they come into sight.
+
+    Doing so sentence by sentence would have it watch thousands of boxes at each scroll.
+    """
+    sentences = (s + _SENTENCE_END for part in rendered for s in part.split(_SENTENCE_END)[:-1])
+    while group := "".join(islice(sentences, _SECTION_SENTENCES)):
+        yield f"<section>{group}</section>\n"
 
 
 def fragment(sentences: Iterable[Sentence]) -> str:
@@ -104,7 +116,7 @@ def key() -> str:
 
 def page(rendered: Iterable[str], language: str = "") -> Iterator[str]:
     """A page of rendered sentences. To a browser, the empty language is an unknown one."""
-    return document(chain([key()], rendered), "Multiword expressions", language=language)
+    return document(chain([key()], sections(rendered)), "Multiword expressions", language=language)
 
 
 def document(
