@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import orjson
 import uvicorn
@@ -20,8 +20,6 @@ from phraseme.formats.jsonl import as_json
 from phraseme.languages import NAMES, language_code
 from phraseme.tagger import Tagger
 from phraseme.views import html, playground
-
-T = TypeVar("T")
 
 MAX_BODY_BYTES = 1_000_000
 
@@ -78,6 +76,11 @@ class Tagged(BaseModel):
     sentences: list[SentenceOut]
 
 
+def _json(sentence: Sentence) -> str:
+    # Decoded, since orjson's bytes keep kilobytes of spare room each.
+    return orjson.dumps(as_json(sentence)).decode()
+
+
 def _limit_body(app: ASGIApp) -> ASGIApp:
     """Count the bytes as they come, since a chunked request does not state its length."""
 
@@ -122,12 +125,12 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
             raise HTTPException(404, f"no model for {code}; there are {', '.join(taggers)}")
         return taggers[code]
 
-    async def rendered(query: Query, render: Callable[[Sentence], T]) -> list[T]:
+    async def rendered(query: Query, render: Callable[[Sentence], str]) -> list[str]:
         tagger = tagger_for(query.lang)
         if options := query.model_dump(include={"min_score", "only", "without"}, exclude_none=True):
             tagger = tagger.using(**options)
 
-        def work() -> list[T]:
+        def work() -> list[str]:
             return list(map(render, tagger.stream(tagger.split(query.text, lines=query.lines))))
 
         # A thread costs more than a short text does; a long one must not hold up the others.
@@ -139,8 +142,8 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
     @app.post("/tag", response_model=Tagged)
     async def tag(query: Query) -> Response:
         """Find the MWEs of a text. Offsets count Unicode code points."""
-        sentences = b",".join(await rendered(query, lambda s: orjson.dumps(as_json(s))))
-        return Response(b'{"sentences":[%b]}' % sentences, media_type="application/json")
+        sentences = ",".join(await rendered(query, _json))
+        return Response(f'{{"sentences":[{sentences}]}}', media_type="application/json")
 
     @app.post("/view", response_class=HTMLResponse)
     async def view(query: Query) -> str:
