@@ -16,7 +16,7 @@ def client(toy_model):
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "phraseme", "serve", f"--model={toy_model}", f"--port={port}"]
     with (
-        subprocess.Popen(command) as server,
+        subprocess.Popen([*command, "--without=VID"]) as server,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30) as client,
     ):
         try:
@@ -39,6 +39,17 @@ def test_tagging(client, times):
     assert len(reply.json()["sentences"]) == times
 
 
+def test_kinds_are_chosen_at_start_or_by_a_request(client):
+    def categories(**options):
+        text = "We gave the job up. He overdid the job."
+        sentences = client.post("/tag", json={"text": text, **options}).json()["sentences"]
+        return [mwe["category"] for sentence in sentences for mwe in sentence["mwes"]]
+
+    assert categories() == ["VPC.full"]
+    assert categories(without=["VPC"]) == ["VID"]
+    assert categories(only="LVC,names") == []
+
+
 def test_models_and_openapi(client):
     assert [model["lang"] for model in client.get("/models").json()] == ["en"]
     assert "MweOut" in client.get("/openapi.json").json()["components"]["schemas"]
@@ -51,6 +62,7 @@ def test_models_and_openapi(client):
         (b"{}", 422, "text"),
         (b'{"text": "\\ud800"}', 422, "text"),
         (b'{"text": "a\\u0000b"}', 422, "NUL character at offset 1"),
+        (b'{"text": "a", "only": "verbs"}', 422, "unknown kind"),
         (b'{"text": "a", "min_score": 2}', 422, "min_score"),
         (b'{"text": "a", "model": "folder"}', 422, "model"),
         (b'{"text": "a", "lang": "../folder"}', 422, "unknown language"),

@@ -65,3 +65,14 @@ def test_documents_spans_and_tokens_give_plain_json(nlp):
     assert (mwe["lemma"], mwe["words"], mwe["meaning"]) == ("give up", [4, 9], None)
     assert doc[3:]._.mwes_json == doc[4]._.mwes_json == [mwe]
     assert doc[:3]._.mwes_json == doc[5]._.mwes_json == []
+
+
+@pytest.mark.parametrize(
+    ("config", "lemmas"),
+    [({"only": "VPC"}, ["give up"]), ({"without": ["VPC.full", "names"]}, ["make decision"])],
+)
+def test_kinds_are_chosen_in_the_config(toy_model, config, lemmas):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("phraseme", config={"model": str(toy_model), "system": "fast", **config})
+    doc = nlp("We gave the job up. She made the decision.")
+    assert [mwe.lemma for mwe in doc._.mwes] == lemmas

@@ -1,3 +1,4 @@
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -6,6 +7,7 @@ from typer import Option
 from phraseme import models
 from phraseme.cli import options as o
 from phraseme.errors import UsageError, import_extra
+from phraseme.languages import language_code
 from phraseme.lexicon.reading import entries_of
 from phraseme.tagger import Tagger, load
 
@@ -17,17 +19,25 @@ def command(
     model: Annotated[list[Path] | None, Option(metavar="DIR", help="A trained model.")] = None,
     lexicon: o.LexiconFile = None,
     lexicon_encoding: o.LexiconEncoding = "utf-8",
+    system: o.System = None,
+    only: o.Only = None,
+    without: o.Without = None,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535)] = 8000,
 ) -> None:
     """Serve models over HTTP, with a page to try them. Repeat --lang and --model for more."""
     server = import_extra("phraseme.integrations.server", "server")
     entries = entries_of(lexicon, lexicon_encoding)
+    codes = [language_code(name) for name in lang or ([] if model else ["en"])]
+    # One ready model may serve several of the languages.
+    load_once = cache(load)
+    chosen = [(code, load_once(models.folder_of(code, system))) for code in codes]
+    for folder in model or []:
+        loaded = load(folder, system=None if codes else system)
+        chosen += [(code, loaded) for code in loaded.card.languages]
     taggers: dict[str, Tagger] = {}
-    for folder in [*map(models.folder_of, lang or ([] if model else ["en"])), *(model or [])]:
-        loaded = load(folder)
-        for code in loaded.card.languages:
-            if code in taggers:
-                raise UsageError(f"two of the models are for {code}")
-            taggers[code] = loaded.using(lang=code, lexicon=entries)
+    for code, loaded in chosen:
+        if code in taggers:
+            raise UsageError(f"two of the models are for {code}")
+        taggers[code] = loaded.using(lang=code, lexicon=entries, only=only, without=without)
     server.serve(taggers, host, port)

@@ -26,7 +26,8 @@ MAX_BODY_BYTES = 1_000_000
 _LOOPBACK = ("127.0.0.1", "localhost")
 _QUICK_CHARACTERS = 1000
 
-_Kinds = str | list[str] | None
+_Names = Annotated[str, Field(max_length=200)]
+_Kinds = _Names | Annotated[list[_Names], Field(max_length=50)] | None
 
 
 class Query(BaseModel):

@@ -119,7 +119,9 @@ def _annotate(doc: Doc, sentences: Iterable[Sentence]) -> Doc:
 
 @Language.factory(
     "phraseme",
-    default_config={"model": None, "lang": None, "lexicon": None, "min_score": None},
+    default_config=dict.fromkeys(
+        ["model", "lang", "system", "lexicon", "min_score", "only", "without"]
+    ),
     assigns=["doc.spans"],
 )
 def make_component(
@@ -127,9 +129,15 @@ def make_component(
     name: str,
     model: str | None,
     lang: str | None,
+    system: str | None,
     lexicon: str | list[str] | None,
     min_score: float | None,
+    only: str | list[str] | None,
+    without: str | list[str] | None,
 ) -> Component:
     """Without ``model``, the ready model of ``lang`` or else of the pipeline's language."""
-    options = {"lang": lang, "lexicon": lexicon, "min_score": min_score}
-    return Component(model or lang or nlp.lang or "", options)
+    if model is None:
+        model = lang = lang or nlp.lang or ""
+    options: dict[str, Any] = {"lang": lang, "lexicon": lexicon, "min_score": min_score}
+    options |= {"system": system, "only": only, "without": without}
+    return Component(model, options)
