@@ -1,117 +1,138 @@
-"""Lists of expressions: one a line, or a CSV, TSV or JSON Lines table with categories."""
+"""Lists of expressions: one a line, a table in CSV, TSV, XLSX or JSON Lines, or Wiktionary's."""
 
-import csv
-import io
 import os
+import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
 
 import orjson
 
 from phraseme import files
-from phraseme.categories import LABELS
-from phraseme.errors import InputError
+from phraseme.corpus import REJECTED
+from phraseme.errors import InputError, import_extra
 from phraseme.files import StrPath
 from phraseme.formats import blocks
+from phraseme.lexicon import wiktextract
+from phraseme.lexicon.corrections import checksum
 from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
+from phraseme.lexicon.layout import Layout, Record, role_of
+from phraseme.lexicon.tables import text_rows
 
 MAX_ENTRIES = 1_000_000
+MAX_TABLE_CHARACTERS = 200_000_000
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-"""A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first."""
-
-_EXPRESSION_TITLES = {"lemma", "expression", "expressions", "mwe", "mwes", "idiom", "idioms"}
-_EXPRESSION_TITLES |= {"phrase", "phrases", "term", "terms", "headword", "entry"}
-_CATEGORY_TITLES = {"category", "type", "label"}
-
+_JSON_LINES = ("jsonl", "ndjson", "json")
+_OTHER_FORMATS = {"xls", "xlsb", "ods", "numbers", "doc", "docx", "odt", "rtf", "pdf", "epub"}
+_OTHER_FORMATS |= {"html", "htm", "xml", "yaml", "yml", "zip", "bz2", "zst", "parquet", "apkg"}
+_OTHER_FORMATS |= {"cupt", "conllu", "parsemetsv"}
+_RUN_ON = re.compile(r"\n[^\n,;\t]*[\n,;\t]")
+"""More than a cell that was broken over two lines."""
 
 Lexicon = StrPath | Iterable[str | Entry]
 """A file, or expressions."""
-
-_Row = tuple[int, list[str]]
 
 
 def entries_of(lexicon: Lexicon | None, encoding: str = "utf-8") -> list[Entry]:
     if isinstance(lexicon, str | os.PathLike):
         return read_lexicon(lexicon, encoding)
-    return [Entry(entry) if isinstance(entry, str) else entry for entry in lexicon or ()]
+    given = () if lexicon is None else lexicon
+    return [Entry(entry) if isinstance(entry, str) else entry for entry in given]
 
 
 def read_lexicon(path: StrPath, encoding: str = "utf-8") -> list[Entry]:
-    """The entries of a list with one a line, or of a CSV, TSV or JSON Lines table."""
-    name, kind = blocks.name_of(path), files.extension(path)
-    parts, lines = [], 0
-    stream = blocks.open_text(path, encoding)
-    for block in blocks.cut(stream, name, blocks.after_line, option="--lexicon-encoding"):
-        parts.append(block.text.replace("\ufeff", ""))
-        lines += sum(1 for line in block.text.split("\n") if line.strip())
-        if lines > MAX_ENTRIES + 1:
-            raise InputError(f"{name}: a lexicon may have at most {MAX_ENTRIES:,} entries")
-    text = "".join(parts)
-    if kind == "jsonl":
-        rows = list(_json_rows(text, name))
-    elif kind in ("csv", "tsv"):
-        rows = _without_titles(list(_table_rows(text, name, kind)))
-    else:
-        rows = [(n, line.split("\t")) for n, line in enumerate(map(str.strip, text.split("\n")), 1)]
-    entries = []
-    for line, cells in rows:
-        expression, category = (" ".join(c.split()) for c in [*cells, "", ""][:2])
+    """The entries of a list, without the rows in which `extract` only reports a model's finding."""
+    name, entries, is_empty = blocks.name_of(path), [], True
+    for record in _records(path, name, encoding):
+        cells = (record.expression, record.category, record.meaning)
+        expression, category, meaning = (" ".join(cell.split()) for cell in cells)
+        is_empty = is_empty and not expression
+        if not expression or (record.checksum and record.checksum == checksum(*cells)):
+            continue
         if expression.count(" ") >= MAX_ENTRY_WORDS:
-            raise InputError.at(name, line, f"an entry of more than {MAX_ENTRY_WORDS} words")
-        if expression:
-            entries.append(Entry(expression, category))
-    if not entries:
+            raise InputError.at(name, record.line, f"an entry of more than {MAX_ENTRY_WORDS} words")
+        if _RUN_ON.search(record.expression) or _RUN_ON.search(record.category):
+            raise InputError.at(name, record.line, "a quotation mark takes in the rows below it")
+        # Mistyped, this category would find the expression where it was meant to block it.
+        if "".join(filter(str.isalpha, category.lower())) == REJECTED.lower():
+            category = REJECTED
+        entries.append(Entry(expression, category, meaning=meaning))
+        _check_size(len(entries), name)
+    if is_empty:
         raise InputError(f"{name}: the lexicon has no entries")
     return entries
 
 
-def _unescaped(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and cell.lstrip("'").startswith(FORMULA_STARTS) else cell
+def _check_size(entries: int, name: str) -> None:
+    if entries > MAX_ENTRIES:
+        raise InputError(f"{name}: a lexicon may have at most {MAX_ENTRIES:,} entries")
 
 
-def _json_rows(text: str, name: str) -> Iterator[_Row]:
-    for line, record in enumerate(text.split("\n"), 1):
-        if record.strip():
-            try:
-                entry = orjson.loads(record)
-                yield line, [entry["lemma"].strip(), (entry.get("category") or "").strip()]
-            except (orjson.JSONDecodeError, KeyError, TypeError, AttributeError):
-                raise InputError.at(name, line, "expected a JSON object with a 'lemma'") from None
+def _records(path: StrPath, name: str, encoding: str) -> Iterator[Record]:
+    kind = files.extension(path)
+    if kind in _OTHER_FORMATS:
+        known = "plain text, CSV, TSV, XLSX or JSON Lines"
+        raise InputError(f"{name}: a .{kind} file cannot be a lexicon; save the list as {known}")
+    if kind in ("xlsx", "xlsm"):
+        sheets = import_extra("phraseme.lexicon.workbook", "documents").sheets(path)
+        return chain.from_iterable(sheet.records() for sheet in sheets)
+    lines = _lines(path, name, encoding)
+    first = next(lines, "")
+    lines = chain([first], lines)
+    if kind in _JSON_LINES or first.startswith('{"'):
+        return _json_records(lines, name)
+    return Layout.of(name, text_rows(_held(lines, name), name, kind)).records()
 
 
-def _table_rows(text: str, name: str, kind: str) -> Iterator[_Row]:
-    """The rows that hold anything. Spreadsheets in many locales write CSV with semicolons."""
-    sample = text.split("\n", 200)[:200]
-    delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in sample))
-    titled = not _EXPRESSION_TITLES.isdisjoint(sample[0].lower().split(","))
-    if delimiter not in text or (kind == "tsv" and delimiter == "," and not titled):
-        delimiter = "\t"
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for cells in reader:
-            if len(cells) == 1 and cells[0].count("\n") > 1:
-                raise InputError.at(name, reader.line_num, "a quotation mark is never closed")
-            if any(cell.strip() for cell in cells) and not cells[0].startswith("sep="):
-                yield reader.line_num, [_unescaped(cell.strip()) for cell in cells]
-    except csv.Error as error:
-        raise InputError.at(name, reader.line_num, str(error)) from None
+def _lines(path: StrPath, name: str, encoding: str) -> Iterator[str]:
+    stream = blocks.open_text(path, encoding)
+    for block in blocks.cut(stream, name, blocks.after_line, option="--lexicon-encoding"):
+        for line in block.text.replace("\ufeff", "").removesuffix("\n").split("\n"):
+            yield line + "\n"
 
 
-def _without_titles(rows: list[_Row]) -> list[_Row]:
-    """Expression and category, from the columns that a header names or else from the first two."""
-    for at, (_, cells) in enumerate(rows[:10]):
-        titles = [cell.lower() for cell in cells]
-        named = [
-            [i for i, title in enumerate(titles) if title in known][:1]
-            for known in (_EXPRESSION_TITLES, _CATEGORY_TITLES)
-        ]
-        # Further down, a row with "idiom" in its second cell is an entry and its category.
-        alone = sum(map(bool, cells)) == 1
-        if named[1] or (named[0] and (alone or named[0] == [0])):
-            if alone and any(c.lower() in _CATEGORY_TITLES for _, r in rows[at:10] for c in r):
+def _held(lines: Iterable[str], name: str) -> list[str]:
+    """A table's layout is told from all its rows, so it is held whole."""
+    held, filled, size = [], 0, 0
+    for line in lines:
+        filled, size = filled + (not line.isspace()), size + len(line)
+        held.append(line)
+        _check_size(filled - 1, name)
+        if size > MAX_TABLE_CHARACTERS or len(held) > 3 * MAX_ENTRIES:
+            limits = f"{MAX_TABLE_CHARACTERS:,} characters and {3 * MAX_ENTRIES:,} lines"
+            raise InputError(f"{name}: a table may have at most {limits}")
+    return held
+
+
+def _json_records(lines: Iterable[str], name: str) -> Iterator[Record]:
+    language, taken = None, set()
+    for number, line in enumerate(lines, 1):
+        if line.isspace():
+            continue
+        try:
+            fields = orjson.loads(line)
+            if not wiktextract.is_wiktextract(fields):
+                yield _record_of(fields, number)
                 continue
-            wanted = (named[0] or [int(named[1] == [0])]) + named[1]
-            return [(n, [row[i] for i in wanted if i < len(row)]) for n, row in rows[at + 1 :]]
-    if all(len(cells) > 1 and cells[0] in LABELS for _, cells in rows):
-        return [(line, cells[1::-1]) for line, cells in rows]
-    return rows
+            entry = wiktextract.entry_of(fields)
+        except (orjson.JSONDecodeError, KeyError, TypeError, AttributeError):
+            cause = "expected one JSON object a line, with an 'expression' or a 'lemma'"
+            raise InputError.at(name, number, cause) from None
+        if entry is None:
+            continue
+        if (own := fields.get("lang")) != (language := language or own) and own:
+            cause = f"entries of several languages ({language}, {own}); use one language's file"
+            raise InputError.at(name, number, cause)
+        # Wiktionary has an object for each etymology.
+        if (key := (entry.expression, entry.category)) not in taken:
+            taken.add(key)
+            yield Record(number, *key, entry.meaning)
+
+
+def _record_of(fields: dict[str, Any], line: int) -> Record:
+    """The keys are the titles of a table."""
+    cells = {role_of(key): value for key, value in reversed(fields.items()) if value is not None}
+    cells |= {role: fields[role] for role in Record._fields[1:] if fields.get(role)}
+    expression = fields.get("expression") or fields.get("lemma") or cells["expression"]
+    others = (cells.get(role, "").strip() for role in Record._fields[2:])
+    return Record(line, expression.strip(), *others)
