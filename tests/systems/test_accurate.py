@@ -18,10 +18,10 @@ from phraseme.decoding import choose, texts
 from phraseme.reproduce import reproduce, runs
 from phraseme.reproduce.suites import plan
 from phraseme.systems import Silent
-from phraseme.systems.accurate import sampling
 from phraseme.systems.accurate.inputs import REACH, STRETCH, Inventory
 from phraseme.systems.accurate.join import LINKS_ALONE, Pool, gather, learn_join
 from phraseme.systems.accurate.links import Links
+from phraseme.systems.accurate.network import sampling
 from phraseme.systems.settings import AccurateSettings
 
 TEST = toy_corpus(40, seed=1)
@@ -80,7 +80,7 @@ def test_every_pair_within_reach_is_scored_in_a_sentence_of_any_length(length):
     sentence = Sentence.from_words(["a"] * length).with_mwes([Mwe((0,), "VID")])
 
     def reader(stretches, batch):
-        return np.full(batch.pairs.shape[1], 9.0), np.zeros((len(batch.traits), 2), np.float32)
+        return np.full(batch.pairs.shape[1], 9.0), np.zeros((len(batch.attributes), 2), np.float32)
 
     links = Links.read([sentence], "en", Inventory.learn({"en": [sentence]}), reader)
     assert ((links.chances > 0) == (np.add.outer(range(length), range(1 + REACH)) < length)).all()
@@ -257,7 +257,7 @@ def test_frozen_layers_give_what_the_whole_encoder_does(encoder):
 
 
 def test_defaults_follow_the_machine(encoder):
-    from phraseme.systems.accurate.link_training import settle
+    from phraseme.systems.accurate.training.links import settle
 
     small, large = {"en": toy_corpus(50)}, {"en": toy_corpus(50) * 1000}
     chosen = [settle(AccurateSettings(), c, 12, gpu) for gpu in (0, 1) for c in (small, large)]

@@ -10,7 +10,7 @@ from samples import cupt, marks, parse, render, toy_corpus
 
 import phraseme
 from phraseme import Entry, InputError, Mwe, Sentence
-from phraseme.systems.fast.counts import Counts, out_of_fold
+from phraseme.systems.fast.score.counts import Counts, out_of_fold
 
 QUICK = {"lang": "en", "trees": 40, "folds": 3}
 WORDS = ["she", "gave", "up", "the", "made", "decision", "took", "walk", "overdid", ",", "Zork"]

@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 
 from phraseme import Sentence
 from phraseme.decoding import stack
-from phraseme.systems.fast.candidates import Proposals
-from phraseme.systems.fast.features import outline, plain_numbers
-from phraseme.systems.fast.lexicon import Index
-from phraseme.systems.fast.links import UNLINKED, linked_sets
-from phraseme.systems.fast.vocabulary import Vocabulary
-from phraseme.systems.fast.words import arrange
+from phraseme.systems.fast.features.links import UNLINKED
+from phraseme.systems.fast.features.vocabulary import Vocabulary
+from phraseme.systems.fast.features.words import arrange
+from phraseme.systems.fast.propose.index import Index
+from phraseme.systems.fast.propose.linked import linked_sets
+from phraseme.systems.fast.propose.proposals import propose
+from phraseme.systems.fast.propose.seen import SeenExpressions
+from phraseme.systems.fast.score.inputs import Numbers, plain_numbers
 
 FORMS = ["a", "bb", "ccc", "Dd", ","]
 VOCABULARY = Vocabulary.learn([Sentence.from_words(FORMS[:i] * 3) for i in (1, 2, 3)], "und", {})
@@ -61,7 +63,7 @@ def slow_matches(entry, rarest, keys, words):
 
 @given(batches, st.lists(phrases, min_size=1, max_size=5))
 def test_the_index_finds_the_tightest_match_and_one_to_each_side(batch, expressions):
-    words, entries = arranged(batch), [VOCABULARY.traits(e)[0].tolist() for e in expressions]
+    words, entries = arranged(batch), [VOCABULARY.attributes(e)[0].tolist() for e in expressions]
     index = Index.build(entries, {})
     found = index.match(words["form"], words)
     rows = zip(found.entries.tolist(), found.words.tolist(), strict=True)
@@ -128,7 +130,9 @@ def test_plain_numbers_are_what_their_names_say(batch, seed, data):
     positions = st.sets(st.integers(1, len(batch[0])), min_size=1, max_size=4).map(sorted)
     sets = data.draw(st.lists(positions, min_size=1, max_size=4))
     links = random_links(len(words), seed)
-    proposals = Proposals.bare(stack([np.array([members]) for members in sets]))
-    numbers = plain_numbers(words, links, proposals, outline(words, proposals, None))
+    nothing = propose(words, links, np.inf, SeenExpressions.learn([], {}, np.zeros(0)), None)
+    proposals = nothing.plus(stack([np.array([members]) for members in sets]))
+    numbers = plain_numbers(words, links, proposals, proposals.terms(words, None))
     for members, column in zip(sets, numbers.T.tolist(), strict=True):
-        assert column == pytest.approx([*slow_numbers(members, words, links).values()], abs=1e-5)
+        expected = slow_numbers(members, words, links)
+        assert Numbers(*column)._asdict() == pytest.approx(expected, abs=1e-5)

@@ -13,7 +13,7 @@ from phraseme.decoding import Candidates
 from phraseme.errors import import_extra
 from phraseme.systems import Job, System, Trained, fast
 from phraseme.systems.accurate.join import LINKS_ALONE, Join, Pool, gather
-from phraseme.systems.accurate.saved import LINKS, WEIGHTS, SavedLinks
+from phraseme.systems.accurate.runtime.saved import LINKS, WEIGHTS, SavedLinks
 from phraseme.systems.epochs import read_log, write_log
 from phraseme.systems.settings import AccurateSettings, FastSettings
 

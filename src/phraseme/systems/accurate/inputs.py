@@ -1,4 +1,4 @@
-"""What the link model reads beside its encoder: traits of words, and of pairs of words."""
+"""What the link model reads beside its encoder: attributes of words, and of pairs of words."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ import numpy as np
 from phraseme.arrays import Ints
 from phraseme.corpus import Sentence, Table
 from phraseme.systems import Corpora, usual_columns
-from phraseme.systems.fast.words import head_number
+from phraseme.systems.fast.features.words import head_number
 from phraseme.text.lemmas import fold, regular
 
 REACH = 64
@@ -22,29 +22,29 @@ KINSHIPS = 7
 DISTANCES = 20
 
 _COLUMNS = "LEMMA", "UPOS", "XPOS", "DEPREL", "HEAD"
-_OWN_TRAITS = 6
+_OWN_ATTRIBUTES = 6
 _DISTANCE_CLASSES = np.searchsorted([*range(13), 15, 18, 22, 27, 34, 45], np.arange(REACH + 1))
-_MOST_TRAITS = 50_000
+_MOST_ATTRIBUTES = 50_000
 
 
 class Stretch(NamedTuple):
     forms: Sequence[str]
-    traits: Ints
-    """(words, traits); 0 is a trait that is absent or unknown."""
+    attributes: Ints
+    """(words, attributes); 0 is an attribute that is absent or unknown."""
     heads: Ints
     """Each word's head, -1 if it is outside the stretch; empty without a parse."""
     relations: Ints
 
     def bare(self) -> "Stretch":
         """As if the sentence had no columns."""
-        traits = self.traits * (np.arange(self.traits.shape[1]) < _OWN_TRAITS)
-        return self._replace(traits=traits, heads=self.heads[:0])
+        attributes = self.attributes * (np.arange(self.attributes.shape[1]) < _OWN_ATTRIBUTES)
+        return self._replace(attributes=attributes, heads=self.heads[:0])
 
 
 class Batch(NamedTuple):
     """Stretches end to end: the arguments of the network's head, after the words' vectors."""
 
-    traits: Ints
+    attributes: Ints
     rightward: Ints
     """(steps, stretches): the word that is read at each step; a short stretch repeats its last."""
     leftward: Ints
@@ -56,7 +56,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Inventory:
-    traits: dict[str, int]
+    attributes: dict[str, int]
     relations: dict[str, int]
     categories: dict[str, int]
     """All three are numbered from 1."""
@@ -69,21 +69,23 @@ class Inventory:
     def learn(cls, corpora: Corpora, earlier: "Inventory | None" = None) -> "Inventory":
         """What is in the earlier inventory keeps its number."""
         earlier = earlier or cls({}, {}, {}, {}, {})
-        traits: Counter[str] = Counter()
+        attributes: Counter[str] = Counter()
         relations: set[str] = set()
         columns = {language: usual_columns(own, _COLUMNS) for language, own in corpora.items()}
         for language, sentences in corpora.items():
             for sentence in sentences:
                 sentence = _as_read(sentence, language, columns[language])
-                traits.update(t for row in _traits(sentence, language) for t in row if t)
+                attributes.update(t for row in _attributes(sentence, language) for t in row if t)
                 relations.update(sentence.column("DEPREL") or ())
-        frequent = [trait for trait, count in traits.most_common(_MOST_TRAITS) if count >= 3]
+        frequent = [
+            attribute for attribute, count in attributes.most_common(_MOST_ATTRIBUTES) if count >= 3
+        ]
         languages = {
             language: sorted({mwe.category for sentence in sentences for mwe in sentence.mwes})
             for language, sentences in corpora.items()
         }
         return cls(
-            _numbered(*earlier.traits, *frequent),
+            _numbered(*earlier.attributes, *frequent),
             _numbered(*earlier.relations, *sorted(relations)),
             _numbered(*earlier.categories, *chain(*languages.values())),
             languages,
@@ -97,7 +99,9 @@ class Inventory:
     def stretches(self, sentence: Sentence, language: str) -> Iterator[tuple[int, Stretch]]:
         """Each with its start. Any two words within reach of each other share one."""
         sentence = _as_read(sentence, language, self.columns.get(language, _COLUMNS))
-        traits = np.array([[self.traits.get(t, 0) for t in r] for r in _traits(sentence, language)])
+        attributes = np.array(
+            [[self.attributes.get(t, 0) for t in r] for r in _attributes(sentence, language)]
+        )
         names = sentence.column("DEPREL") or [""] * len(sentence.forms)
         relations = np.array([self.relations.get(name, 0) for name in names])
         heads = np.array(_heads(sentence), np.int64)
@@ -105,7 +109,7 @@ class Inventory:
             part = slice(start, start + STRETCH)
             own = heads[part] - start
             own[(own < 0) | (own >= len(own))] = -1
-            yield start, Stretch(sentence.forms[part], traits.T[part], own, relations[part])
+            yield start, Stretch(sentence.forms[part], attributes.T[part], own, relations[part])
 
     def batch(self, stretches: Sequence[Stretch]) -> Batch:
         lengths = np.array([len(stretch.forms) for stretch in stretches])
@@ -117,7 +121,7 @@ class Inventory:
         for own, start in zip(pairs, starts, strict=True):
             own[:2] += start
         return Batch(
-            np.concatenate([stretch.traits for stretch in stretches]),
+            np.concatenate([stretch.attributes for stretch in stretches]),
             starts + steps,
             starts + lengths - 1 - steps,
             np.array([places, lengths[owners] - 1 - places]) * len(lengths) + owners,
@@ -164,8 +168,8 @@ def _heads(sentence: Sentence) -> list[int]:
     return [number - 1 if number <= length else -1 for number in numbers]
 
 
-def _traits(sentence: Sentence, language: str) -> list[list[str]]:
-    """A row for each kind of trait, a cell for each word. Those that need no column come first."""
+def _attributes(sentence: Sentence, language: str) -> list[list[str]]:
+    """A row for each kind of attribute, a cell for each word. Those from columns come last."""
     lower = [fold(form, language) for form in sentence.forms]
     kinds: dict[str, Sequence[str] | None] = {
         "language": [language] * len(lower),

@@ -16,11 +16,11 @@ from phraseme.systems.accurate.links import Links
 from phraseme.systems.fast import Fast
 
 _HOPELESS = 0.01
-_USUAL = np.array([0.5, 0.5, 0.13, 0.05, 0.65, 0.18])
+_PRIOR_MEAN = np.array([0.5, 0.5, 0.13, 0.05, 0.65, 0.18])
 """The weights that suit most corpora: see `Pool.evidence`."""
-_FIRMNESS = np.array([6.0, 50.0, 80.0] * 2)
+_PRIOR_PRECISION = np.array([6.0, 50.0, 80.0] * 2)
 """How strongly each weight is drawn to its usual value: one over its variance between corpora."""
-_DOUBT = np.array([0.02, 0.0001], np.float32)
+_SMOOTHING = np.array([0.02, 0.0001], np.float32)
 """Added to the trees' and the links' chances: a set that one did not propose can still win."""
 
 
@@ -32,16 +32,16 @@ class Pool:
     starts: Ints
     trees: Floats
     links: Floats
-    known: Flags
+    seen: Flags
     categories: Texts
     lemmas: Texts
 
     def evidence(self) -> Floats:
-        """(candidates, 6): 1 and each half's log odds, for a known expression, then a new one."""
+        """(candidates, 6): 1 and each half's log odds, for a seen expression, then a new one."""
         chances = np.stack([self.trees, self.links], 1)
-        odds = np.log((chances + _DOUBT) / (1 - chances + _DOUBT))
+        odds = np.log((chances + _SMOOTHING) / (1 - chances + _SMOOTHING))
         rows = np.column_stack([np.ones(len(odds), np.float32), odds])
-        return np.hstack([rows * self.known[:, None], rows * ~self.known[:, None]])
+        return np.hstack([rows * self.seen[:, None], rows * ~self.seen[:, None]])
 
 
 def gather(sentences: Sequence[Sentence], language: str, links: Links, trees: Fast | None) -> Pool:
@@ -85,7 +85,7 @@ class Join:
             words=pool.sets,
             scores=self.score(pool),
             thresholds=np.full(len(pool.sets), self.threshold, np.float32),
-            seen=pool.known,
+            seen=pool.seen,
             categories=pool.categories,
             lemmas=pool.lemmas,
             settled=np.zeros(len(pool.sets), np.bool_),
@@ -121,7 +121,7 @@ def _regress(evidence: Floats, labels: Flags) -> list[float]:
     from scipy.optimize import minimize  # A third of a second to import.
 
     def loss(weights: NDArray[np.float64]) -> float:
-        logits, prior = evidence @ weights, _FIRMNESS @ (weights - _USUAL) ** 2 / 2
+        logits, prior = evidence @ weights, _PRIOR_PRECISION @ (weights - _PRIOR_MEAN) ** 2 / 2
         return float((np.logaddexp(0, logits) - labels * logits).sum() + prior)
 
-    return [round(float(weight), 3) for weight in minimize(loss, _USUAL).x]
+    return [round(float(weight), 3) for weight in minimize(loss, _PRIOR_MEAN).x]

@@ -11,7 +11,7 @@ from phraseme.corpus import Sentence
 from phraseme.decoding import stack
 from phraseme.systems import by_length
 from phraseme.systems.accurate.inputs import REACH, Batch, Inventory, Stretch
-from phraseme.systems.fast.candidates import LONGEST
+from phraseme.systems.fast.propose.seen import LONGEST
 
 Reader = Callable[[Sequence[Stretch], Batch], tuple[Floats, Floats]]
 """Runs the network: to a logit for each pair, and (words, 1 + categories) logits."""

@@ -12,11 +12,11 @@ import numpy as np
 from phraseme.arrays import Flags, Floats
 from phraseme.categories import is_verbal
 from phraseme.lexicon.entries import Entry
-from phraseme.systems.fast.candidates import Proposals
-from phraseme.systems.fast.features import Outline
-from phraseme.systems.fast.listing import INFLECTED, SCRAMBLED, Listing
-from phraseme.systems.fast.vocabulary import Vocabulary
-from phraseme.systems.fast.words import Words
+from phraseme.systems.fast.features.sets import SetTerms
+from phraseme.systems.fast.features.vocabulary import Vocabulary
+from phraseme.systems.fast.features.words import Words
+from phraseme.systems.fast.propose.listed import INFLECTED, SCRAMBLED, ListedExpressions
+from phraseme.systems.fast.propose.proposals import Proposals
 from phraseme.text.lemmas import lemma_key
 from phraseme.text.words import Splitter
 
@@ -29,7 +29,7 @@ _WIDEST_GAP = 4
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    listing: Listing
+    listing: ListedExpressions
     verbal: Flags
     """By entry. Only a verb's expression is expected to come apart."""
 
@@ -41,24 +41,24 @@ class Wanted:
         splitter: Splitter,
         has_verb: Callable[[Sequence[str]], bool],
     ) -> "Wanted":
-        listing = Listing.build(entries, vocabulary, splitter, loose_articles=True)
+        listing = ListedExpressions.build(entries, vocabulary, splitter, loose_articles=True)
         verbal = []
         for index, expression in enumerate(listing.expressions):
             words, category = expression.split(), listing.category(index)
             verbal.append(is_verbal(category) or has_verb(words) or _turns_verb(words, vocabulary))
         return cls(listing, np.array(verbal, np.bool_))
 
-    def least_scores(self, words: Words, candidates: Proposals, shape: Outline) -> Floats:
+    def least_scores(self, words: Words, candidates: Proposals, terms: SetTerms) -> Floats:
         """0 where the model knows the expression, and so can tell its literal uses better."""
-        size, fit = shape.properties["size"], candidates.wanted_fit
-        gap = shape.roles["last"] - shape.roles["first"] + 1 - size
+        size, fit = terms.properties["size"], candidates.wanted_fit
+        gap = terms.roles["last"] - terms.roles["first"] + 1 - size
         verbal = self.verbal[candidates.wanted]
         # A light verb and its noun change places in the passive; a particle does not.
-        movable = words["length"][shape.roles["anchor"]] > 3
-        apart = verbal & (gap <= _WIDEST_GAP) & (shape.properties["breaks"] == 0)
+        movable = words["length"][terms.roles["anchor"]] > 3
+        apart = verbal & (gap <= _WIDEST_GAP) & (terms.properties["breaks"] == 0)
         apart &= (fit > SCRAMBLED) | movable
         cost = np.where(fit >= INFLECTED, 0, gap + _REORDERING * (fit == SCRAMBLED))
-        familiar = (candidates.known >= 0) | ((candidates.listed >= 0) & verbal & (size == 2))
+        familiar = (candidates.seen >= 0) | ((candidates.listed >= 0) & verbal & (size == 2))
         tight = (candidates.wanted >= 0) & ~familiar & ((fit >= INFLECTED) | apart)
         return np.array(tight * _UNBROKEN * _PER_GAP_WORD**cost, np.float32)
 

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from phraseme.corpus import Sentence
 from phraseme.systems.accurate.inputs import Batch
 from phraseme.systems.accurate.network import LinkNetwork
-from phraseme.systems.accurate.saved import WEIGHTS, Outline
+from phraseme.systems.accurate.runtime.saved import WEIGHTS, LinkConfig
 
 
 class _OneWindow(nn.Module):
@@ -45,7 +45,7 @@ def save(network: LinkNetwork, folder: Path) -> None:
     }
     (folder / WEIGHTS).write_bytes(serialised(weights))
     settings = replace(network.settings, window=encoder.windows.window)
-    Outline(network.inventory, settings, encoder.windows.unknown).write(folder)
+    LinkConfig(network.inventory, settings, encoder.windows.unknown).write(folder)
 
     graph = folder / "encoder.onnx"
     _export(_OneWindow(encoder.model), {"embedded": table[:7].detach()}, graph)

@@ -12,9 +12,9 @@ from phraseme.errors import UsageError
 from phraseme.systems import Corpora, Job
 from phraseme.systems.accurate.inputs import Inventory
 from phraseme.systems.accurate.network import LinkNetwork
-from phraseme.systems.accurate.sampling import quotas
-from phraseme.systems.accurate.saved import LINKS, OUTLINE, Outline
-from phraseme.systems.accurate.torch_runtime import restore
+from phraseme.systems.accurate.network.sampling import quotas
+from phraseme.systems.accurate.runtime.saved import CONFIG, LINKS, LinkConfig
+from phraseme.systems.accurate.runtime.torch import restore
 from phraseme.systems.neural.frozen import FrozenEncoder
 from phraseme.systems.neural.loop import Recipe, fit
 from phraseme.systems.neural.precision import mixed_on_cpu
@@ -55,8 +55,8 @@ def prepare(job: Job, settings: AccurateSettings) -> LinkNetwork:
     settings.check(list(job.train))
     gpu, folder, earlier = torch.cuda.is_available(), Path(settings.encoder, LINKS), None
     torch.manual_seed(job.seed)
-    if (folder / OUTLINE).is_file():
-        earlier = restore(folder, Outline.read(folder), FrozenEncoder)
+    if (folder / CONFIG).is_file():
+        earlier = restore(folder, LinkConfig.read(folder), FrozenEncoder)
         encoder = earlier.encoder
         settings = replace(settings, layers=settings.layers or earlier.settings.layers)
     else:

@@ -11,9 +11,9 @@ from phraseme.arrays import Flags, Floats, Ints
 from phraseme.categories import is_verbal
 from phraseme.corpus import Sentence
 from phraseme.decoding import stack
-from phraseme.systems.fast.candidates import LONGEST, Annotation
-from phraseme.systems.fast.vocabulary import Vocabulary
-from phraseme.systems.fast.words import Words, arrange
+from phraseme.systems.fast.features.vocabulary import Vocabulary
+from phraseme.systems.fast.features.words import Words, arrange
+from phraseme.systems.fast.propose.seen import LONGEST, Annotation
 
 _STRETCHES = 3
 """Each fold is this many stretches of each file, so that a document mostly stays in one."""
@@ -91,7 +91,11 @@ def split(
                     [start + i for i, t in enumerate(sentence.column("UPOS") or ()) if t == "VERB"]
                 ] = True
         annotations = [
-            (tuple(words["lemma"].take(at).tolist()), tuple(words["stem"].take(at).tolist()), kind)
+            Annotation(
+                tuple(words["lemma"].take(at).tolist()),
+                tuple(words["stem"].take(at).tolist()),
+                kind,
+            )
             for at, kind in gold.items()
         ]
         places = stack([np.array([at]) for at in gold])

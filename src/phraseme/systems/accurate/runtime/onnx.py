@@ -12,15 +12,15 @@ from tokenizers import Tokenizer
 from phraseme.arrays import Floats
 from phraseme.systems.accurate.inputs import Batch, Stretch
 from phraseme.systems.accurate.links import Reader
-from phraseme.systems.accurate.saved import Outline
+from phraseme.systems.accurate.runtime.saved import LinkConfig
 from phraseme.systems.subwords import Cutter, Window
 
 
 class OnnxReader:
-    def __init__(self, folder: Path, outline: Outline) -> None:
+    def __init__(self, folder: Path, config: LinkConfig) -> None:
         tokenizer = Tokenizer.from_file(os.fspath(folder / "encoder/tokenizer.json"))
         self._windows = Cutter(
-            tokenizer=tokenizer, unknown=outline.unknown, window=outline.settings.window
+            tokenizer=tokenizer, unknown=config.unknown, window=config.settings.window
         )
         self._pieces = np.load(folder / "pieces.npy", mmap_mode="r")
         # Our own threads take a window each. That scales better than ONNX Runtime's pool on
@@ -44,12 +44,13 @@ class OnnxReader:
         windows = [window for stretch in stretches for window in self._windows(stretch.forms)]
         with ThreadPoolExecutor(_threads()) as pool:
             vectors = np.concatenate(list(pool.map(self._encode, windows)))
-        links, categories = self._head.run(None, {"vectors": vectors, **batch._asdict()})
+        names = [argument.name for argument in self._head.get_inputs()]
+        links, categories = self._head.run(None, dict(zip(names, (vectors, *batch), strict=True)))
         return links, categories
 
 
-def reader(folder: Path, outline: Outline) -> Reader:
-    return OnnxReader(folder, outline)
+def reader(folder: Path, config: LinkConfig) -> Reader:
+    return OnnxReader(folder, config)
 
 
 def _threads() -> int:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from phraseme.arrays import Floats
-from phraseme.systems.fast import linear
-from phraseme.systems.fast.folds import Fold
-from phraseme.systems.fast.links import BITS, Linker, PairKeys, within_sentence
+from phraseme.systems.fast.features.links import BITS, Linker, PairKeys, within_sentence
+from phraseme.systems.fast.training import linear
+from phraseme.systems.fast.training.folds import Fold
 
 _REACH = 3, 12
 _COVERAGE = 0.98

@@ -12,17 +12,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Floats, Ints, Keys, expand, mix
-from phraseme.systems.fast import linear, templates
-from phraseme.systems.fast.words import Words, tree_paths
+from phraseme.arrays import Floats, Ints, Keys, mix
+from phraseme.systems.fast.features import templates
+from phraseme.systems.fast.features.words import Words, tree_paths
 
 BITS = 18
 UNLINKED = np.float32(-20)
+WEIGHT_STEP = 1 / 32
+"""The weights of linear models are whole multiples of this, and are saved in one byte."""
 
 _STRIDE = 2048
 """Words at a time, so that their pairs' keys fit in the processor's cache."""
-_LARGEST = 5
-_MOST_PER_WORD = 4
 
 _SPACINGS = {
     "distance": lambda d: d,
@@ -63,8 +63,10 @@ class PairKeys:
     def parts(self, words: Words) -> Keys:
         """(left and right, templates, positions and then ``reach`` more)."""
         terms = np.zeros((len(self._terms), len(words) + self.reach), np.uint32)
-        for row, (trait, shift) in zip(terms, self._terms, strict=True):
-            row[1 : len(words) - 1] = words.traits[trait, 1 + shift : len(words) - 1 + shift]
+        for row, (attribute, shift) in zip(terms, self._terms, strict=True):
+            row[1 : len(words) - 1] = words.attributes[
+                attribute, 1 + shift : len(words) - 1 + shift
+            ]
         parts: Keys = terms[self._picks[:, 0]] * self._factors[:, 0]
         for used, picks, factors in self._further:
             parts[used] += terms[picks] * factors
@@ -103,7 +105,7 @@ class Linker:
             sums = np.add(parts[0, :, None, :n][..., here], partners[..., here], order="C")
             slots = self.keys.slots(words, sums, left, distance)
             steps = self.weights.take(slots, mode="wrap").sum(0, dtype=np.int16)
-            logits = steps * np.float32(linear.STEP) + np.float32(self.bias)
+            logits = steps * np.float32(WEIGHT_STEP) + np.float32(self.bias)
             np.copyto(links[nearest:-1, here], logits, where=within_sentence(words, left, distance))
         return links
 
@@ -120,26 +122,3 @@ def strength(links: Floats, left: NDArray[Any], right: NDArray[Any]) -> Floats:
     """The link between each two positions, the left one first."""
     found: Floats = links[np.minimum(np.maximum(right - left, 0), len(links) - 1), left]
     return found
-
-
-def linked_sets(links: Floats, least: float) -> list[Ints]:
-    """Sets of positions whose words are all linked to each other, in one array for each size."""
-    sets = [np.flatnonzero(links[0] >= least)[:, None]]
-    left, distance = np.nonzero((links[1:] >= least).T)
-    right = left + distance + 1
-    # Keeping each word's best few links bounds the number of sets, whatever the text.
-    order = np.lexsort((-links[distance + 1, left], left))
-    order = order[np.arange(len(left)) - left.searchsorted(left) < _MOST_PER_WORD]
-    left, right = left[order], right[order]
-    grown, weakest = np.stack([left, right], 1), strength(links, left, right)
-    while len(grown):
-        sets.append(grown)
-        if grown.shape[1] == _LARGEST:
-            break
-        starts = left.searchsorted(grown[:, -1])
-        owners, edges = expand(starts, left.searchsorted(grown[:, -1], "right") - starts)
-        added = right[edges][:, None]
-        weakest = np.minimum(weakest[owners], strength(links, grown[owners], added).min(1))
-        strong = weakest >= least
-        grown, weakest = np.hstack([grown[owners], added])[strong], weakest[strong]
-    return sets

@@ -4,9 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraseme.arrays import Flags, Floats, sigmoid
-
-STEP = 1 / 32
-"""Weights are whole multiples of this, and are saved in one byte."""
+from phraseme.systems.fast.features.links import WEIGHT_STEP
 
 _RATE = 0.15
 _DAMPING = 0.5
@@ -37,4 +35,4 @@ def fit(
             used = used.ravel()
             np.add.at(squares, used, errors * errors)
             np.subtract.at(table, used, np.float32(_RATE) * errors / np.sqrt(squares.take(used)))
-    return np.array(np.rint(table / STEP).clip(-127, 127), np.int8)
+    return np.array(np.rint(table / WEIGHT_STEP).clip(-127, 127), np.int8)

@@ -1,4 +1,4 @@
-"""Fitting the boosted trees, and choosing their threshold on predictions out of fold."""
+"""Fitting the boosted trees, and scoring each example out of fold."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,8 +6,9 @@ import lightgbm
 import numpy as np
 
 from phraseme.arrays import Floats, Ints
-from phraseme.systems.fast.examples import Examples
-from phraseme.systems.fast.scorer import EARLY_TREES, LOW_SCORE, predict
+from phraseme.systems.fast.score.inputs import ROUGH_CHANCE
+from phraseme.systems.fast.score.scorer import EARLY_TREES, LOW_SCORE, predict
+from phraseme.systems.fast.training.examples import Examples
 from phraseme.systems.settings import FastSettings
 
 ROUNDS = 3
@@ -33,12 +34,12 @@ def fit(
     last, held_out = foldings[-1], folds[foldings[-1].sentences] % ROUNDS
     fewest = min(last.labels.sum(), (~last.labels).sum())
     if fewest < _LEAST_EXAMPLES or len(set(held_out[last.labels])) < 2:
-        return None, last.features[:, 0]
+        return None, last.features[:, ROUGH_CHANCE]
     labels = np.concatenate([examples.labels for examples in foldings])
     groups = np.concatenate([folds[examples.sentences] % ROUNDS for examples in foldings])
     features = np.concatenate([examples.features for examples in foldings])
     # Most candidates are plainly wrong. A weighted sample of those teaches as much as all.
-    easy = ~labels & (features[:, 0] < _EASY)
+    easy = ~labels & (features[:, ROUGH_CHANCE] < _EASY)
     rate = min(1.0, _MOST_EASY / max(int(easy.sum()), 1))
     rows = ~easy | (np.random.default_rng(seed).random(len(labels)) < rate)
     parameters = {

@@ -19,9 +19,9 @@ from phraseme.arrays import (
 )
 from phraseme.categories import NAME, NON_VERBAL
 from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
-from phraseme.systems.fast.lexicon import Index, Matches
-from phraseme.systems.fast.vocabulary import Vocabulary
-from phraseme.systems.fast.words import ROWS, Words
+from phraseme.systems.fast.features.vocabulary import Vocabulary
+from phraseme.systems.fast.features.words import ROWS, Words
+from phraseme.systems.fast.propose.index import Index, Matches
 from phraseme.text.lemmas import fold
 from phraseme.text.words import Splitter
 
@@ -33,13 +33,15 @@ PLACEHOLDERS = frozenset(
 SCRAMBLED, LOOSE, INFLECTED, EXACT = range(1, 5)
 """How well a match fits: out of order; with a gap; with another form of a later word; as listed."""
 
+NO_MATCHES = Matches(np.zeros((0, 1), np.int64), np.zeros(0, np.int64)), np.zeros(0, np.int64)
+
 _RIGID = frozenset([NAME, *NON_VERBAL])
 _WIDEST_SLOT = 4
 _ARTICLE = re.compile(r"(?<=\w{3}) an?(?= \w{3})")
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class ListedExpressions:
     index: Index
     slots: Ints
     """For each entry, bit k is set if an open slot comes before its word k."""
@@ -59,7 +61,7 @@ class Listing:
         splitter: Splitter,
         *,
         loose_articles: bool = False,
-    ) -> "Listing":
+    ) -> "ListedExpressions":
         """``loose_articles`` also matches "make a plan" in "made the plans"."""
         rows, slots, tails, kinds, expressions = [], [], [], [], []
         frequencies: dict[int, int] = {}
@@ -72,11 +74,11 @@ class Listing:
         for entry, spelling in spellings:
             forms, open_slots = _split(spelling, splitter)
             if 0 < len(forms) <= MAX_ENTRY_WORDS:
-                traits = vocabulary.traits(forms).tolist()
-                rows.append(traits[ROWS["lemma"]])
-                frequencies.update(zip(rows[-1], traits[ROWS["frequency"]], strict=True))
+                attributes = vocabulary.attributes(forms).tolist()
+                rows.append(attributes[ROWS["lemma"]])
+                frequencies.update(zip(rows[-1], attributes[ROWS["frequency"]], strict=True))
                 slots.append(open_slots)
-                tails.append(sum(traits[ROWS["form"]][1:]) % 2**16)
+                tails.append(sum(attributes[ROWS["form"]][1:]) % 2**16)
                 kinds.append(labels.setdefault((entry.category, entry.source), len(labels)))
                 expressions.append(" ".join(entry.expression.split()))
         return cls(
@@ -129,7 +131,7 @@ class Listing:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Listing":
+    def from_arrays(cls, arrays: Arrays) -> "ListedExpressions":
         return cls(
             Index.from_arrays(section("index", arrays)),
             arrays["slots"].astype(np.int64),

@@ -8,9 +8,9 @@ import numpy as np
 
 from phraseme.arrays import Hashes, Ints, mix
 from phraseme.corpus import Sentence
-from phraseme.systems.fast.vocabulary import TRAITS, Vocabulary
+from phraseme.systems.fast.features.vocabulary import ATTRIBUTES, Vocabulary
 
-PARSE_TRAITS = (
+PARSE_ATTRIBUTES = (
     "own",  # our lemma, where "lemma" is the file's
     "pos",
     "morphology",
@@ -19,7 +19,7 @@ PARSE_TRAITS = (
     "dependents",  # the relations of its dependents
     "markers",  # its determiners and adpositions
 )
-ROWS = {name: row for row, name in enumerate((*TRAITS, *PARSE_TRAITS))}
+ROWS = {name: row for row, name in enumerate((*ATTRIBUTES, *PARSE_ATTRIBUTES))}
 
 _FURTHEST = 30
 _MARKERS = ("DET", "ADP", "PART", "SCONJ")
@@ -27,15 +27,15 @@ _MARKERS = ("DET", "ADP", "PART", "SCONJ")
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    traits: Hashes
-    """(traits, positions)."""
+    attributes: Hashes
+    """(attributes, positions)."""
     starts: Ints
     """The position of each sentence's first word."""
     sentence: Ints
     """Each position's sentence, or -1 at a boundary."""
     opening: Ints
     closing: Ints
-    """The stretch of its sentence in which each word may find the rest of a known MWE."""
+    """The stretch of its sentence in which each word may find the rest of a seen or listed MWE."""
     breaks: Ints
     """The number of punctuation marks up to and including each position."""
     heads: Ints | None
@@ -44,8 +44,8 @@ class Words:
     def __len__(self) -> int:
         return len(self.sentence)
 
-    def __getitem__(self, trait: str) -> Hashes:
-        row: Hashes = self.traits[ROWS[trait]]
+    def __getitem__(self, attribute: str) -> Hashes:
+        row: Hashes = self.attributes[ROWS[attribute]]
         return row
 
     @property
@@ -65,19 +65,19 @@ def arrange(
     starts = lengths.cumsum() - lengths + 1
     owners = np.concatenate([[-1], np.arange(len(sentences)).repeat(lengths)])
     owners[starts + lengths - 1] = -1
-    traits = np.empty((len(ROWS) if parsed else len(TRAITS), len(forms)), np.uint64)
-    traits[: len(TRAITS)] = vocabulary.traits(forms)
-    heads = _add_parse(traits, sentences, starts, vocabulary) if parsed else None
+    attributes = np.empty((len(ROWS) if parsed else len(ATTRIBUTES), len(forms)), np.uint64)
+    attributes[: len(ATTRIBUTES)] = vocabulary.attributes(forms)
+    heads = _add_parse(attributes, sentences, starts, vocabulary) if parsed else None
     places = np.arange(len(forms))
     opening = np.maximum(starts[owners], places - _FURTHEST)
     closing = np.minimum((starts + lengths - 1)[owners], places + _FURTHEST + 1)
     words = Words(
-        traits,
+        attributes,
         starts,
         owners,
         opening,
         closing,
-        traits[ROWS["punctuation"]].cumsum(dtype=np.int64),
+        attributes[ROWS["punctuation"]].cumsum(dtype=np.int64),
         heads,
     )
     if names:
@@ -102,7 +102,7 @@ def head_number(cell: str) -> int:
 
 
 def _add_parse(
-    traits: Hashes, sentences: Sequence[Sentence], starts: Ints, vocabulary: Vocabulary
+    attributes: Hashes, sentences: Sequence[Sentence], starts: Ints, vocabulary: Vocabulary
 ) -> Ints:
     def cells(name: str) -> list[str]:
         column = ["_"]
@@ -114,22 +114,22 @@ def _add_parse(
     def hashes(name: str) -> Hashes:
         return vocabulary.hash_cells(cells(name))
 
-    numbers = np.fromiter(map(head_number, cells("HEAD")), np.int64, traits.shape[1])
-    lengths = np.diff(starts, append=traits.shape[1])
+    numbers = np.fromiter(map(head_number, cells("HEAD")), np.int64, attributes.shape[1])
+    lengths = np.diff(starts, append=attributes.shape[1])
     given = numbers[1:]
     # A head outside the sentence counts as none. Cycles do no harm: nothing follows a chain.
     inside = (given > 0) & (given < lengths.repeat(lengths))
     heads = np.concatenate([[0], np.where(inside, starts.repeat(lengths) + given - 1, 0)])
     lemmas, pos, relations = hashes("LEMMA"), hashes("UPOS"), hashes("DEPREL")
-    traits[ROWS["own"]] = traits[ROWS["lemma"]]
-    np.copyto(traits[ROWS["lemma"]], lemmas, where=lemmas != vocabulary.hash_cells(["_"]))
-    traits[ROWS["pos"]], traits[ROWS["relation"]] = pos, relations
-    traits[ROWS["morphology"]], traits[ROWS["headpos"]] = hashes("FEATS"), pos[heads]
-    traits[ROWS["dependents"]] = traits[ROWS["markers"]] = 0
-    counted = (heads > 0) & (traits[ROWS["punctuation"]] == 0)
-    np.add.at(traits[ROWS["dependents"]], heads[counted], relations[counted])
+    attributes[ROWS["own"]] = attributes[ROWS["lemma"]]
+    np.copyto(attributes[ROWS["lemma"]], lemmas, where=lemmas != vocabulary.hash_cells(["_"]))
+    attributes[ROWS["pos"]], attributes[ROWS["relation"]] = pos, relations
+    attributes[ROWS["morphology"]], attributes[ROWS["headpos"]] = hashes("FEATS"), pos[heads]
+    attributes[ROWS["dependents"]] = attributes[ROWS["markers"]] = 0
+    counted = (heads > 0) & (attributes[ROWS["punctuation"]] == 0)
+    np.add.at(attributes[ROWS["dependents"]], heads[counted], relations[counted])
     counted &= (pos[:, None] == vocabulary.hash_cells(_MARKERS)).any(1)
-    np.add.at(traits[ROWS["markers"]], heads[counted], traits[ROWS["lemma"]][counted])
+    np.add.at(attributes[ROWS["markers"]], heads[counted], attributes[ROWS["lemma"]][counted])
     return heads
 
 

@@ -10,14 +10,15 @@ from phraseme.categories import is_verbal
 from phraseme.corpus import Sentence
 from phraseme.decoding import best_threshold
 from phraseme.evaluation.measures import Score
-from phraseme.systems.fast import linear, templates, trees
-from phraseme.systems.fast.counts import Counts
-from phraseme.systems.fast.examples import CrossValidation, Design
-from phraseme.systems.fast.features import SetKeys
-from phraseme.systems.fast.folds import Fold, has_names, split
-from phraseme.systems.fast.listing import Listing
-from phraseme.systems.fast.scorer import CATEGORY_BITS, Scorer, category_slots
-from phraseme.systems.fast.vocabulary import Vocabulary
+from phraseme.systems.fast.features import templates
+from phraseme.systems.fast.features.sets import SetKeys
+from phraseme.systems.fast.features.vocabulary import Vocabulary
+from phraseme.systems.fast.propose.listed import ListedExpressions
+from phraseme.systems.fast.score.counts import Counts
+from phraseme.systems.fast.score.scorer import CATEGORY_BITS, Scorer, category_slots
+from phraseme.systems.fast.training import linear, trees
+from phraseme.systems.fast.training.examples import CrossValidation, Design
+from phraseme.systems.fast.training.folds import Fold, has_names, split
 from phraseme.systems.settings import FastSettings
 
 _UNTRAINED_THRESHOLD = 0.35
@@ -37,7 +38,7 @@ def steps(sentences: Sequence[Sentence], settings: FastSettings) -> int:
 def train_scorer(
     sentences: Sequence[Sentence],
     vocabulary: Vocabulary,
-    listed: Listing | None,
+    listed: ListedExpressions | None,
     columns: Sequence[str],
     settings: FastSettings,
     seed: int,
@@ -93,7 +94,7 @@ def train_scorer(
         names=names,
         linker=validation.link_trainer.fit(),
         least_link=validation.least_link,
-        known=validation.known(),
+        seen=validation.seen(),
         keys=design.keys,
         counts=Counts.learn(
             validation.joined("keys")[:, judged], validation.joined("labels")[judged]

@@ -7,7 +7,7 @@ from phraseme.systems.accurate.inputs import DISTANCES, KINSHIPS, Inventory
 from phraseme.systems.neural.layers import LateralInhibition
 from phraseme.systems.settings import AccurateSettings
 
-_WORD_WIDTH, _TRAIT_WIDTH, _PAIR_WIDTH = 256, 64, 128
+_WORD_WIDTH, _ATTRIBUTE_WIDTH, _PAIR_WIDTH = 256, 64, 128
 _DROPOUT = 0.35
 
 
@@ -25,8 +25,10 @@ class Head(nn.Module):
             else nn.Identity()
         )
         self.dropout = nn.Dropout(_DROPOUT)
-        self.projection = nn.Linear(width, _WORD_WIDTH - _TRAIT_WIDTH)
-        self.traits = nn.Embedding(len(inventory.traits) + 1, _TRAIT_WIDTH, padding_idx=0)
+        self.projection = nn.Linear(width, _WORD_WIDTH - _ATTRIBUTE_WIDTH)
+        self.attributes = nn.Embedding(
+            len(inventory.attributes) + 1, _ATTRIBUTE_WIDTH, padding_idx=0
+        )
         self.rightward = nn.LSTM(_WORD_WIDTH, _WORD_WIDTH // 2)
         self.leftward = nn.LSTM(_WORD_WIDTH, _WORD_WIDTH // 2)
         self.as_first = nn.Linear(_WORD_WIDTH, 2 * _PAIR_WIDTH)
@@ -38,7 +40,7 @@ class Head(nn.Module):
         self.category = nn.Linear(_WORD_WIDTH, 1 + len(inventory.categories))
         with torch.no_grad():
             # What training never meets stays 0, which is the same as absent.
-            for table in self.traits, self.distances, self.ties:
+            for table in self.attributes, self.distances, self.ties:
                 table.weight.zero_()
             self.link.bias.fill_(-5.0)
             self.category.bias[0] = 4.0
@@ -58,7 +60,7 @@ class Head(nn.Module):
     def forward(
         self,
         vectors: Tensor,
-        traits: Tensor,
+        attributes: Tensor,
         rightward: Tensor,
         leftward: Tensor,
         cells: Tensor,
@@ -70,10 +72,12 @@ class Head(nn.Module):
         each word's state.
         """
         if self.training:
-            traits = traits * (torch.rand(traits.shape, device=traits.device) >= _DROPOUT)
+            attributes = attributes * (
+                torch.rand(attributes.shape, device=attributes.device) >= _DROPOUT
+            )
         vectors = self.inhibition(self.dropout((vectors - self.centre) * self.scale))
         # Embeddings that start at 0 need the factor to keep pace with the layers.
-        words = torch.cat([self.projection(vectors), 4 * self.traits(traits).sum(1)], 1)
+        words = torch.cat([self.projection(vectors), 4 * self.attributes(attributes).sum(1)], 1)
         words = self.dropout(words)
         states = [
             _rows(lstm(_rows(words, steps))[0].flatten(0, 1), cells[side])

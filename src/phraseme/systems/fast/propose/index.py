@@ -1,14 +1,14 @@
-"""Finding every match of known expressions, in any order and across gaps."""
+"""Finding every match of many expressions, in any order and across gaps."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from phraseme.arrays import Arrays, Hashes, Ints, expand, look_up
-from phraseme.systems.fast.words import Words
+from phraseme.systems.fast.features.words import Words
 
 _BEFORE_AND_AFTER = np.array([[-1], [0]])
 
@@ -42,6 +42,7 @@ class Index:
     """Where each word's entries start in ``filed``."""
     sizes: Ints
     sketches: Ints
+    """Of each entry, one of 63 bits for each word: a Bloom filter."""
 
     @classmethod
     def build(cls, entries: Sequence[Sequence[int]], frequencies: Mapping[int, int]) -> "Index":
@@ -68,46 +69,37 @@ class Index:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Index":
-        return cls.of(*(arrays[field.name] for field in fields(cls)[:3]))
+        return cls.of(arrays["vocabulary"], arrays["members"], arrays["rarest"])
 
     def match(self, keys: Hashes, words: Words) -> Matches:
-        """Around each rarest word: the tightest match, and those to its left and to its right."""
-        n, opening, closing = len(keys), words.opening, words.closing
+        """Around each rarest word: the tightest match, and those to its left and to its right.
+
+        ``keys`` has a hash for each position of ``words``. With the entry *give up*, filed under
+        *give*, the positions of "up we give it up" are 1 to 5 and the matches are ``[3, 5]`` and
+        ``[3, 1]``.
+        """
         ids = look_up(self.vocabulary, keys)
-        known = np.flatnonzero((ids >= 0) & (words.sentence >= 0))
-        ids = ids[known]
-        places = np.concatenate([[-2 * n], np.sort(ids * n + known), [2**62]])
-        owners, filed = expand(self.starts[ids], self.starts[ids + 1] - self.starts[ids])
-        origin, entries = known[owners], self.filed[filed]
-
-        def neighbours(members: Ints, origin: Ints, target: Ints) -> Ints:
-            """The nearest occurrences before the target and from it on; -1 where there is none."""
-            base = members * n
-            after = places.searchsorted(base + np.minimum(np.maximum(target, 0), n - 1))
-            found = places[after + _BEFORE_AND_AFTER] - base
-            usable = (found >= opening[origin]) & (found < closing[origin]) & (found != origin)
-            return np.where(usable, found, -1)
-
-        # Each sentence has a bit for each of its words; an entry needs all of its own among them.
-        sketches = np.zeros(len(words.starts), np.int64)
-        np.bitwise_or.at(sketches, words.sentence[known], 1 << (ids % 63))
-        kept = self.sketches[entries] & ~sketches[words.sentence[origin]] == 0
-        origin, entries = origin[kept], entries[kept]
-        rarest = self.rarest[entries]
+        positions = np.flatnonzero((ids >= 0) & (words.sentence >= 0))
+        ids = ids[positions]
+        origins, entries = self._triggered(ids, positions, words)
         if not len(entries):
             return Matches(entries[:, None], entries)
-
+        # One cell for each word of each triggered entry. Its target is where the word would stand
+        # if the entry were unbroken and in order.
         sizes = self.sizes[entries]
         rows, columns = expand(0 * entries, sizes)
-        start = origin[rows]
-        target = start + columns - rarest[rows]
-        found = neighbours(self.members[entries[rows], columns], start, target)
-        found = np.where(target == start, start, found)
+        origin = origins[rows]
+        target = origin + columns - self.rarest[entries][rows]
+        members = self.members[entries[rows], columns]
+        found = _neighbours(members, target, ids, positions, len(keys))
+        usable = (found >= words.opening[origin]) & (found < words.closing[origin])
+        found = np.where(target == origin, origin, np.where(usable & (found != origin), found, -1))
         before, after = np.where(found >= 0, found, found[::-1])
         whole = np.bincount(rows[before < 0], minlength=len(entries)) == 0
         # On a tie, the side on which the entry has the word wins.
-        nearer = 2 * abs(after - target) - (target > start) < 2 * abs(before - target)
+        nearer = 2 * abs(after - target) - (target > origin) < 2 * abs(before - target)
         choices = np.array([np.where(nearer, after, before), before, after])
+        # The left and the right variant count only where they differ from the tightest.
         worthwhile = np.zeros((3, len(entries)), np.bool_)
         variants, cells = np.nonzero(choices != choices[0])
         worthwhile[0], worthwhile[variants, rows[cells]] = True, True
@@ -118,3 +110,24 @@ class Index:
         ordered = np.sort(sets, 1)
         distinct = ((ordered[:, 1:] != ordered[:, :-1]) | (ordered[:, 1:] < 0)).all(1)
         return Matches(sets[distinct], entries[matched[distinct]])
+
+    def _triggered(self, ids: Ints, positions: Ints, words: Words) -> tuple[Ints, Ints]:
+        """Each position with each entry that is filed under its word and may be in its sentence."""
+        owners, filed = expand(self.starts[ids], self.starts[ids + 1] - self.starts[ids])
+        origins, entries = positions[owners], self.filed[filed]
+        sketches = np.zeros(len(words.starts), np.int64)
+        np.bitwise_or.at(sketches, words.sentence[positions], 1 << (ids % 63))
+        kept = self.sketches[entries] & ~sketches[words.sentence[origins]] == 0
+        return origins[kept], entries[kept]
+
+
+def _neighbours(members: Ints, targets: Ints, ids: Ints, positions: Ints, length: int) -> Ints:
+    """(2, members): where each last occurs before its target, and first from there on.
+
+    Where it does not, the result lies outside 0 to ``length``.
+    """
+    occurrences = np.concatenate([[-2 * length], np.sort(ids * length + positions), [2**62]])
+    base = members * length
+    after = occurrences.searchsorted(base + np.minimum(np.maximum(targets, 0), length - 1))
+    found: Ints = occurrences[after + _BEFORE_AND_AFTER] - base
+    return found

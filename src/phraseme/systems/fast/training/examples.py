@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 
 from phraseme.arrays import Flags, Floats, Hashes, Ints, Keys, look_up
 from phraseme.decoding import identify, stack
-from phraseme.systems.fast.candidates import Known, Proposals, propose
-from phraseme.systems.fast.counts import out_of_fold
-from phraseme.systems.fast.features import SetKeys, outline, plain_numbers
-from phraseme.systems.fast.folds import Fold
-from phraseme.systems.fast.link_training import LinkTrainer
-from phraseme.systems.fast.listing import Listing
-from phraseme.systems.fast.scorer import assemble
+from phraseme.systems.fast.features.sets import SetKeys
+from phraseme.systems.fast.propose.listed import ListedExpressions
+from phraseme.systems.fast.propose.proposals import propose
+from phraseme.systems.fast.propose.seen import SeenExpressions
+from phraseme.systems.fast.score.counts import out_of_fold
+from phraseme.systems.fast.score.inputs import assemble, plain_numbers
+from phraseme.systems.fast.training.folds import Fold
+from phraseme.systems.fast.training.links import LinkTrainer
 
 _LINKS_PER_MWE = 10
 _LINKS_PER_WORD = 0.1, 0.25
@@ -34,7 +35,7 @@ class Design:
     link_templates: Sequence[str]
     keys: SetKeys
     category_keys: SetKeys
-    listed: Listing | None
+    listed: ListedExpressions | None
     verbal: Flags
     gaps: Ints
     """By category: whether it is verbal, and the widest gap to look across."""
@@ -84,9 +85,9 @@ class CrossValidation:
         self._sole = _SoleFolds(folds)
         self._parts = list(map(self._describe, folds, links))
 
-    def known(self, without: Fold | None = None) -> Known:
+    def seen(self, without: Fold | None = None) -> SeenExpressions:
         annotations = (a for fold in self.folds if fold is not without for a in fold.annotations)
-        return Known.learn(annotations, self._frequencies, self._design.gaps)
+        return SeenExpressions.learn(annotations, self._frequencies, self._design.gaps)
 
     def joined(self, name: str) -> NDArray[Any]:
         return np.concatenate([getattr(part, name) for part in self._parts], axis=-1)
@@ -108,26 +109,26 @@ class CrossValidation:
         )
 
     def _describe(self, fold: Fold, links: Floats) -> _Described:
-        design, known = self._design, self.known(without=fold)
-        candidates = propose(fold.words, links, self.least_link, known, design.listed)
+        design, seen = self._design, self.seen(without=fold)
+        candidates = propose(fold.words, links, self.least_link, seen, design.listed)
         gold = identify(fold.gold)
-        both = candidates + Proposals.bare(fold.gold[~np.isin(gold, identify(candidates.words))])
-        shape, identities = outline(fold.words, both, design.listed), identify(both.words)
+        both = candidates.plus(fold.gold[~np.isin(gold, identify(candidates.words))])
+        terms, identities = both.terms(fold.words, design.listed), identify(both.words)
         labels, order = np.isin(identities, gold), identities.argsort()
-        not_verbal = np.append(~design.verbal[known.categories], False)[both.known]
+        not_verbal = np.append(~design.verbal[seen.categories], False)[both.seen]
         unjudged = fold.unjudged(both.words) | (not_verbal & fold.verbal_only[both.words[:, 0]])
-        entry = np.where(both.known >= 0, shape.properties["lemmas"], shape.properties["stems"])
+        entry = np.where(both.seen >= 0, terms.properties["lemmas"], terms.properties["stems"])
         return _Described(
             places=both.words,
             sentences=fold.sentences[fold.words.sentence[both.words[:, 0]]],
-            keys=design.keys(fold.words, shape),
-            numbers=plain_numbers(fold.words, links, both, shape),
+            keys=design.keys(fold.words, terms),
+            numbers=plain_numbers(fold.words, links, both, terms),
             labels=labels,
             proposed=np.arange(len(both)) < len(candidates),
             judged=labels | ~unjudged,
             owed_to=np.where(labels | both.linked | (both.listed >= 0), -1, self._sole(entry)),
             gold_category_keys=design.category_keys(
-                fold.words, shape[order[identities[order].searchsorted(gold)]]
+                fold.words, terms[order[identities[order].searchsorted(gold)]]
             ),
         )
 
@@ -145,7 +146,9 @@ class _SoleFolds:
     def __init__(self, folds: Sequence[Fold]) -> None:
         homes: dict[int, int] = {}
         for number, fold in enumerate(folds):
-            for key in {sum(view) % 2**64 for a in fold.annotations for view in a[:2]}:
+            for key in {
+                sum(view) % 2**64 for a in fold.annotations for view in (a.lemmas, a.stems)
+            }:
                 homes[key] = -1 if key in homes else number
         self._keys = np.array(sorted(homes), np.uint64)
         self._folds = np.array([*(homes[key] for key in sorted(homes)), -1])

@@ -18,13 +18,13 @@ from phraseme.systems.settings import AccurateSettings
 
 LINKS = "links"
 """The link model's folder within a model's."""
-OUTLINE = "outline.json"
+CONFIG = "outline.json"
 WEIGHTS = "weights.safetensors"
 """For PyTorch. A model that is saved for tagging only has none."""
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class LinkConfig:
     """What is needed, beside the encoder's own files, to build the network again."""
 
     inventory: Inventory
@@ -33,24 +33,26 @@ class Outline:
     """The sub-word that stands for a word that has none."""
 
     @classmethod
-    def read(cls, folder: Path) -> "Outline":
-        saved = orjson.loads((folder / OUTLINE).read_bytes())
+    def read(cls, folder: Path) -> "LinkConfig":
+        saved = orjson.loads((folder / CONFIG).read_bytes())
         settings = AccurateSettings(**saved["settings"])
-        return cls(Inventory(**saved["inventory"]), settings, saved["unknown"])
+        if "traits" in (inventory := saved["inventory"]):
+            inventory["attributes"] = inventory.pop("traits")
+        return cls(Inventory(**inventory), settings, saved["unknown"])
 
     def write(self, folder: Path) -> None:
-        (folder / OUTLINE).write_bytes(orjson.dumps(asdict(self)))
+        (folder / CONFIG).write_bytes(orjson.dumps(asdict(self)))
 
 
 class SavedLinks:
     def __init__(self, folder: Path) -> None:
-        self.outline = Outline.read(folder)
+        self.config = LinkConfig.read(folder)
         # Mapped files cost no memory, and can be saved again after the folder has gone.
         self._files = {p.relative_to(folder): _mapped(p) for p in folder.rglob("*") if p.is_file()}
-        self._reader = _reader(folder, self.outline)
+        self._reader = _reader(folder, self.config)
 
     def read(self, sentences: Sequence[Sentence], language: str) -> Links:
-        return Links.read(sentences, language, self.outline.inventory, self._reader)
+        return Links.read(sentences, language, self.config.inventory, self._reader)
 
     def save(self, folder: Path) -> None:
         for name, content in self._files.items():
@@ -65,14 +67,14 @@ def _mapped(path: Path) -> mmap.mmap | bytes:
         return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def _reader(folder: Path, outline: Outline) -> Reader:
+def _reader(folder: Path, config: LinkConfig) -> Reader:
     on_gpu = (folder / WEIGHTS).exists() and _has_gpu()
     runtime = os.environ.get("PHRASEME_RUNTIME") or ("torch" if on_gpu else "onnx")
     if runtime not in ("onnx", "torch"):
         raise PhrasemeError(f"PHRASEME_RUNTIME must be onnx or torch, not {runtime!r}")
     extra = "onnx" if runtime == "onnx" else "neural"
-    module = import_extra(f"phraseme.systems.accurate.{runtime}_runtime", extra)
-    reader: Reader = module.reader(folder, outline)
+    module = import_extra(f"phraseme.systems.accurate.runtime.{runtime}", extra)
+    reader: Reader = module.reader(folder, config)
     return reader
 
 

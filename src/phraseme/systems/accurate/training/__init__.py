@@ -10,10 +10,12 @@ import numpy as np
 
 from phraseme.corpus import Sentence
 from phraseme.systems import Job, Trained, fast
-from phraseme.systems.accurate import Accurate, export, link_training
+from phraseme.systems.accurate import Accurate
 from phraseme.systems.accurate.join import gather, learn_join
 from phraseme.systems.accurate.links import Links
-from phraseme.systems.accurate.saved import SavedLinks
+from phraseme.systems.accurate.runtime.saved import SavedLinks
+from phraseme.systems.accurate.training import export
+from phraseme.systems.accurate.training.links import learn, prepare, revise
 from phraseme.systems.neural.precision import mixed_on_cpu
 from phraseme.systems.settings import AccurateSettings, FastSettings
 
@@ -45,9 +47,9 @@ def train(job: Job, settings: AccurateSettings) -> Trained:
     rest = {**job.train, **{language: parts[language][0] for language in held}}
     first = replace(job, train=rest, dev={**job.dev, **held})
 
-    network = link_training.prepare(job, settings)
+    network = prepare(job, settings)
     trees = _trees(first)
-    link_training.learn(network, first)
+    learn(network, first)
     joins, scores = {}, {}
     for language in job.train:
         gold = first.dev.get(language, [])
@@ -59,7 +61,7 @@ def train(job: Job, settings: AccurateSettings) -> Trained:
         if gold:
             scores[language] = {"method": "held-out training data", **score.as_json()}
     if held:
-        link_training.revise(network, first, held)
+        revise(network, first, held)
         trees = _trees(job)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         export.save(network, Path(folder))

@@ -1,9 +1,9 @@
 """The features of `fast`. To try an idea, add a line and retrain.
 
-A template joins terms into one key. A term is either ``role.trait``, where the role may be shifted
-(``other+1.class``), or a property of the whole set of words. The traits are listed in
-`vocabulary` and `words`; the roles and properties in `features` and `links`. A saved model keeps
-its own templates, so changing these lists does not affect it.
+A template joins terms into one key. A term is either ``role.attribute``, where the role may be
+shifted (``other+1.class``), or a property of the whole set of words. The attributes are listed in
+`vocabulary` and `words`; the roles and properties in `sets` and `links`. A saved model keeps its
+own templates, so changing these lists does not affect it.
 """
 
 import re
@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from phraseme.arrays import hash_text
-from phraseme.systems.fast.words import ROWS
+from phraseme.systems.fast.features.words import ROWS
 
 ENTRY = "lemmas"
 ENTRY_AND_GAP = "lemmas gap"
@@ -192,7 +192,7 @@ class Term(NamedTuple):
     """A role, or a property."""
     shift: int
     row: int
-    """The trait's row in `Words.traits`, or -1 for a property."""
+    """The attribute's row in `Words.attributes`, or -1 for a property."""
 
 
 def parse(template: str) -> list[tuple[Term, int]]:

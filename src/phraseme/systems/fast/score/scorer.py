@@ -1,4 +1,4 @@
-"""One trained pipeline, for parsed or for bare words: link, propose, score, choose, categorise."""
+"""One trained pipeline, for parsed or for bare words: link, propose, score, categorise."""
 
 import re
 from collections.abc import Sequence
@@ -18,48 +18,29 @@ from phraseme.arrays import (
     nested,
     pack_text,
     section,
-    sigmoid,
     unpack_text,
 )
 from phraseme.categories import NAME, UNCATEGORISED
 from phraseme.corpus import Sentence
 from phraseme.decoding import FLOOR, Candidates, texts
-from phraseme.systems.fast import templates
-from phraseme.systems.fast.candidates import Known, Proposals, propose
-from phraseme.systems.fast.counts import Counts, rates
-from phraseme.systems.fast.features import SetKeys, outline, plain_numbers, rivalry
-from phraseme.systems.fast.links import Linker, PairKeys
-from phraseme.systems.fast.listing import Listing
-from phraseme.systems.fast.vocabulary import Vocabulary
+from phraseme.systems.fast.features import templates
+from phraseme.systems.fast.features.links import Linker, PairKeys
+from phraseme.systems.fast.features.sets import SetKeys
+from phraseme.systems.fast.features.vocabulary import Vocabulary
+from phraseme.systems.fast.features.words import arrange
+from phraseme.systems.fast.propose.listed import ListedExpressions
+from phraseme.systems.fast.propose.proposals import Proposals, propose
+from phraseme.systems.fast.propose.seen import SeenExpressions
+from phraseme.systems.fast.score.counts import Counts
+from phraseme.systems.fast.score.inputs import ROUGH_CHANCE, assemble, plain_numbers
 from phraseme.systems.fast.wanted import Wanted
-from phraseme.systems.fast.words import arrange
 
 CATEGORY_BITS = 14
 EARLY_TREES = 12
 LOW_SCORE = 0.15
 
-_LEXICAL = ("lemmas", "forms", "stems", "letters")
 _AS_IF_SEEN = (templates.ENTRY, "stems", "letters", "anchor.lemma other.lemma")
 _AS_IF_COUNT = 4
-
-
-def assemble(
-    names: Sequence[str], hits: Floats, occurrences: Floats, numbers: Floats, places: Ints
-) -> Floats:
-    """The trees' input, (candidates, features). The first feature is a rough chance."""
-    shares = rates(hits, occurrences)
-    entry, with_gap = (shares[names.index(t)] for t in (templates.ENTRY, templates.ENTRY_AND_GAP))
-    known = np.where(with_gap >= 0, with_gap, entry / 2)
-    rough = np.where(hits[names.index(templates.ENTRY)] > 0, known, sigmoid(numbers[0]))
-    # How often a general key occurred adds nothing to its rate.
-    lexical = [i for i, name in enumerate(names) if name.startswith(_LEXICAL)]
-    if templates.LIST_AND_FIT in names:
-        listed = (hits[names.index(templates.ENTRY)] == 0) & (numbers[1] > 0)
-        rough = np.where(
-            listed, np.maximum(rough, shares[names.index(templates.LIST_AND_FIT)]), rough
-        )
-    parts = [rivalry(places, rough), numbers, occurrences[lexical], shares]
-    return np.ascontiguousarray(np.concatenate(parts).T)
 
 
 def category_slots(keys: Keys) -> NDArray[np.int32]:
@@ -73,7 +54,7 @@ class Scorer:
     names: bool
     linker: Linker
     least_link: float
-    known: Known
+    seen: SeenExpressions
     keys: SetKeys
     counts: Counts
     trees: lightgbm.Booster | None
@@ -91,33 +72,33 @@ class Scorer:
         sentences: Sequence[Sentence],
         offsets: Ints,
         vocabulary: Vocabulary,
-        listed: Listing | None,
+        listed: ListedExpressions | None,
         users: Wanted | None,
         min_score: float | None,
     ) -> Candidates:
         """``offsets`` are the positions that the sentences' first words have in the result."""
         words = arrange(sentences, vocabulary, parsed=bool(self.columns), names=self.names)
         links, wanted = self.linker.link(words), users.listing if users else None
-        proposals = propose(words, links, self.least_link, self.known, listed, wanted)
+        proposals = propose(words, links, self.least_link, self.seen, listed, wanted)
         if not len(proposals):
             return Candidates.concatenate([])
-        shape = outline(words, proposals, listed)
-        hits, occurrences = self.counts(self.keys(words, shape))
-        numbers = plain_numbers(words, links, proposals, shape)
+        terms = proposals.terms(words, listed)
+        hits, occurrences = self.counts(self.keys(words, terms))
+        numbers = plain_numbers(words, links, proposals, terms)
         least = self.threshold if min_score is None else min_score
         scores = self._score(hits, occurrences, numbers, proposals, least)
         if users:
-            scores = np.maximum(scores, users.least_scores(words, proposals, shape))
-        rows = np.flatnonzero((scores >= min(FLOOR, least)) | (proposals.known >= 0))
+            scores = np.maximum(scores, users.least_scores(words, proposals, terms))
+        rows = np.flatnonzero((scores >= min(FLOOR, least)) | (proposals.seen >= 0))
         if not len(rows):
             return Candidates.concatenate([])
-        kept, seen = proposals[rows], proposals.known[rows] >= 0
-        slots = category_slots(self.category_keys(words, shape[rows]))
+        kept, seen = proposals[rows], proposals.seen[rows] >= 0
+        slots = category_slots(self.category_keys(words, terms[rows]))
         votes = self.category_weights[:, slots].sum(2)
         if NAME in self.categories:
             # Whatever is new and odd looks like a name, but without a capital it rarely is.
-            votes[self.categories.index(NAME), shape.properties["capitals"][rows] == 0] = -9999
-        guesses = np.where(seen, self.known.categories[kept.known], votes.argmax(0))
+            votes[self.categories.index(NAME), terms.properties["capitals"][rows] == 0] = -9999
+        guesses = np.where(seen, self.seen.categories[kept.seen], votes.argmax(0))
         categories = texts(self.categories)[guesses]
         lemmas = np.full(len(rows), "", object)
         if listed:
@@ -150,12 +131,12 @@ class Scorer:
     ) -> Floats:
         """An entry of the user's list that the corpus lacks is scored as if the corpus had it."""
         names = self.keys.names
-        new = np.flatnonzero((candidates.wanted >= 0) & (candidates.known < 0))
+        new = np.flatnonzero((candidates.wanted >= 0) & (candidates.seen < 0))
         if len(new):
             cells = np.ix_(np.flatnonzero([name in _AS_IF_SEEN for name in names]), new)
             hits[cells] = occurrences[cells] = _AS_IF_COUNT
         features = assemble(names, hits, occurrences, numbers, candidates.words)
-        scores = features[:, 0]
+        scores = features[:, ROUGH_CHANCE]
         if self.trees is not None:
             scores = np.zeros(len(features), np.float32)
             hopeful = predict(self.trees, features, EARLY_TREES) >= self.hopeless * (
@@ -166,7 +147,7 @@ class Scorer:
         return scores
 
     def arrays(self) -> dict[str, Any]:
-        outline = {
+        header = {
             "columns": self.columns,
             "names": self.names,
             "least_link": self.least_link,
@@ -181,11 +162,11 @@ class Scorer:
             "singles": self.linker.singles,
         }
         return {
-            "json": pack_text(orjson.dumps(outline).decode()),
+            "json": pack_text(orjson.dumps(header).decode()),
             "links": self.linker.weights,
             "trees": pack_text(self.trees.model_to_string() if self.trees else ""),
             "category_weights": self.category_weights,
-            **nested("known", self.known.arrays()),
+            **nested("known", self.seen.arrays()),
             **nested("counts", self.counts.arrays()),
         }
 
@@ -200,7 +181,7 @@ class Scorer:
             names=saved["names"],
             linker=Linker(pair_keys, arrays["links"], saved["bias"], saved["singles"]),
             least_link=saved["least_link"],
-            known=Known.from_arrays(section("known", arrays)),
+            seen=SeenExpressions.from_arrays(section("known", arrays)),
             keys=SetKeys(saved["templates"]),
             counts=Counts.from_arrays(section("counts", arrays)),
             trees=lightgbm.Booster(model_str=trees) if trees else None,

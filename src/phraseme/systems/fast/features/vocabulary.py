@@ -20,7 +20,7 @@ from phraseme.text.lemmas import (
     unaccented,
 )
 
-TRAITS = (
+ATTRIBUTES = (
     "form",
     "lemma",
     "stem",  # the lemma's first letters, without accents
@@ -36,13 +36,13 @@ TRAITS = (
     "asnoun",  # its class of meaning as a noun, and as a verb, if training was given such classes
     "asverb",
     "letters",  # the lemma's letters in any order: "an" + "fangen" equals "anfangen"
-    "frequency",  # the remaining traits are numbers, not hashes
+    "frequency",  # the remaining attributes are numbers, not hashes
     "length",
     "punctuation",
     "capital",
 )
 
-_PACK = struct.Struct(f"={len(TRAITS)}Q").pack
+_PACK = struct.Struct(f"={len(ATTRIBUTES)}Q").pack
 _PACK_ONE = struct.Struct("=Q").pack
 _LETTERS = [hash_text(str(byte)) >> 16 for byte in range(256)]
 _CLOSED_CLASS = 150
@@ -83,11 +83,11 @@ class Vocabulary:
         ranked = [lemma for lemma, count in lemmas.most_common(_RANKED) if count > 2]
         return cls(language=language, ranked=ranked, tags=usual, classes=classes)
 
-    def traits(self, forms: Sequence[str]) -> Hashes:
-        """(traits, words). The empty form stands between sentences."""
+    def attributes(self, forms: Sequence[str]) -> Hashes:
+        """(attributes, words). The empty form stands between sentences."""
         describe = self._cached if max(map(len, forms), default=0) <= _LONGEST else self._clipped
         packed = np.frombuffer(b"".join(map(describe, forms)), np.uint64)
-        return packed.reshape(-1, len(TRAITS)).T
+        return packed.reshape(-1, len(ATTRIBUTES)).T
 
     def hash_cells(self, cells: Iterable[str]) -> Hashes:
         return np.frombuffer(b"".join(map(self._cell, cells)), np.uint64)

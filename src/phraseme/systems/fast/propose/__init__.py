@@ -1,0 +1,1 @@
+"""Which sets of words are worth scoring: seen expressions, listed ones, and linked words."""

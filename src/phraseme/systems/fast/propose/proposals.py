@@ -1,0 +1,95 @@
+"""The sets of words that any source proposes, each once, with what each source says of it."""
+
+from dataclasses import dataclass, fields
+from itertools import accumulate
+
+import numpy as np
+
+from phraseme.arrays import Flags, Floats, Ints
+from phraseme.decoding import identify, stack
+from phraseme.systems.fast.features.sets import SetTerms, set_terms
+from phraseme.systems.fast.features.words import Words
+from phraseme.systems.fast.propose.linked import linked_sets
+from phraseme.systems.fast.propose.listed import NO_MATCHES, ListedExpressions
+from phraseme.systems.fast.propose.seen import SeenExpressions
+
+_WIDEST_LISTED_GAP = 4
+_WIDEST_WANTED_GAP = 12
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Proposals:
+    words: Ints
+    """(sets, size): rising positions, then -1, which is a boundary word."""
+    seen: Ints
+    """The entry of the corpus that matches by lemma, or -1."""
+    seen_by_stem: Flags
+    linked: Flags
+    listed: Ints
+    """The entry of the model's list, or -1."""
+    listed_fit: Ints
+    wanted: Ints
+    """The entry of the user's list, or -1."""
+    wanted_fit: Ints
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, rows: Ints | Flags) -> "Proposals":
+        return Proposals(**{name: getattr(self, name)[rows] for name in _COLUMNS})
+
+    def terms(self, words: Words, listed: ListedExpressions | None) -> SetTerms:
+        sources = listed.signatures(self.listed) if listed else np.zeros(len(self), np.uint64)
+        return set_terms(words, self.words, sources, self.listed_fit)
+
+    def plus(self, sets: Ints) -> "Proposals":
+        """With further sets, which no source has proposed."""
+        columns = {
+            name: np.pad(getattr(self, name), (0, len(sets)), constant_values=_ABSENT.get(name, 0))
+            for name in _COLUMNS
+            if name != "words"
+        }
+        return Proposals(words=stack([self.words, sets]), **columns)
+
+
+_COLUMNS = [field.name for field in fields(Proposals)]
+_ABSENT = {"seen": -1, "listed": -1, "wanted": -1}
+
+
+def propose(
+    words: Words,
+    links: Floats,
+    least_link: float,
+    seen: SeenExpressions,
+    listed: ListedExpressions | None,
+    wanted: ListedExpressions | None = None,
+) -> Proposals:
+    by_lemma = seen.lemmas.match(words["lemma"], words).within(seen.lemma_spans)
+    by_stem = seen.stems.match(words["stem"], words).within(seen.stem_spans)
+    ours, our_fit = listed.match(words, _WIDEST_LISTED_GAP) if listed else NO_MATCHES
+    theirs, their_fit = wanted.match(words, _WIDEST_WANTED_GAP) if wanted else NO_MATCHES
+    sources = [by_lemma.words, by_stem.words, ours.words, theirs.words]
+    proposed = stack([*sources, *linked_sets(links, least_link)])
+    _, firsts, merged = np.unique(identify(proposed), return_index=True, return_inverse=True)
+    # For each source, the row of the result that each of its matches has become.
+    of_lemmas, of_stems, of_ours, of_theirs, of_links = np.split(
+        merged, list(accumulate(map(len, sources)))
+    )
+
+    def column(rows: Ints, values: Ints, otherwise: int) -> Ints:
+        """Where several matches are one set, the first gives the value."""
+        cells = np.full(len(firsts), otherwise)
+        cells[rows[::-1]] = values[::-1]
+        return cells
+
+    sets = proposed[firsts]
+    return Proposals(
+        words=sets[:, : max(1, (sets >= 0).any(0).sum())],
+        seen=column(of_lemmas, by_lemma.entries, -1),
+        seen_by_stem=np.bincount(of_stems, minlength=len(sets)) > 0,
+        linked=np.bincount(of_links, minlength=len(sets)) > 0,
+        listed=column(of_ours, ours.entries, -1),
+        listed_fit=column(of_ours, our_fit, 0),
+        wanted=column(of_theirs, theirs.entries, -1),
+        wanted_fit=column(of_theirs, their_fit, 0),
+    )
