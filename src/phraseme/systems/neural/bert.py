@@ -15,6 +15,7 @@ from phraseme.systems.neural.labeller import Labeller, label_loss, saved_labels
 from phraseme.systems.neural.layers import Discriminator, LateralInhibition
 from phraseme.systems.neural.loop import Recipe, fit
 from phraseme.systems.neural.network import Example
+from phraseme.systems.neural.packed import PackedEncoder
 from phraseme.systems.settings import BertSettings
 from phraseme.systems.subwords import Window
 
@@ -91,13 +92,15 @@ def train(job: Job, settings: BertSettings) -> Trained:
         job.progress.note(f"only {steps} steps: if it finds little, try a smaller --batch-size")
     labels = {label for s in sentences for label in schemes.bio_labels(s.mwes, len(s.forms))}
     torch.manual_seed(job.seed)
+    encoder = PackedEncoder.pretrained(settings.encoder, window=settings.window)
     network = Bert(
-        encoder=WordEncoder.pretrained(settings.encoder, window=settings.window),
+        encoder=encoder,
         labels=sorted(labels | {schemes.OUTSIDE}),
         languages=list(job.train),
         settings=settings,
     )
-    fit(network, job, Recipe(settings=settings, warm_up=0.1, clip=1.0, mixed_on_cpu=True))
+    with encoder.tuning(window for s in sentences for window in network.prepare(s)):
+        fit(network, job, Recipe(settings=settings, warm_up=0.1, clip=1.0, mixed_on_cpu=True))
     return Trained(network)
 
 
