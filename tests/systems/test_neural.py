@@ -3,27 +3,32 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import nullcontext
+from itertools import chain
 
 import pytest
 import samples
 from hypothesis import given
+from hypothesis import strategies as st
 from samples import toy_corpus
 
 import phraseme
 from phraseme import Mwe, Sentence
 from phraseme.systems import Silent
 from phraseme.systems.neural import labels
-from phraseme.systems.settings import BertSettings
+from phraseme.systems.settings import BertSettings, MumulsSettings
 
 torch = pytest.importorskip("torch")
 pytest.importorskip("transformers")
 
-from phraseme.systems.neural import mumuls  # noqa: E402
+from phraseme.systems.neural import mumuls, precision  # noqa: E402
 from phraseme.systems.neural.bert import Bert  # noqa: E402
 from phraseme.systems.neural.encoder import WordEncoder  # noqa: E402
 from phraseme.systems.neural.layers import LateralInhibition  # noqa: E402
+from phraseme.systems.neural.packed import PackedEncoder  # noqa: E402
 
 SMALL = {"embedding_width": 12, "hidden_width": 12, "batch_size": 16, "learning_rate": 0.02}
+undertrained = pytest.mark.filterwarnings("ignore:the model finds next to nothing")
 
 
 def settings_of(system, encoder, epochs):
@@ -157,6 +162,65 @@ def test_it_learns_loads_offline_and_ignores_its_batch(system, encoder, tmp_path
     assert sorted(path.name for path in tmp_path.iterdir()) == ["m"]
 
 
+def test_the_short_cuts_of_training_change_no_weight(encoder):
+    def tuned(kind):
+        words = kind.pretrained(encoder, window=8).double().eval()
+        seen, unseen = [words.windows(s.forms) for s in toy_corpus(5)], words.windows(["xyz"])
+        with words.tuning(chain(*seen)) if kind is PackedEncoder else nullcontext():
+            parameters = [p for p in words.parameters() if p.requires_grad]
+            adam = torch.optim.Adam(parameters, lr=0.01, eps=1e-4)
+            for batch in seen[:3], seen[3:], seen:
+                adam.zero_grad()
+                torch.cat(words(batch))[:, :3].square().sum().backward()
+                adam.step()
+            vectors = words([unseen])[0]
+        return sum(map(torch.numel, parameters)), (vectors, words([unseen])[0], words.state_dict())
+
+    (few, packed), (many, plain) = tuned(PackedEncoder), tuned(WordEncoder)
+    torch.testing.assert_close(packed, plain)
+    assert few < many
+
+
+@given(st.sampled_from([BertSettings, MumulsSettings]), st.integers(1, 20_000), st.integers(1, 30))
+def test_the_batch_shrinks_only_until_there_are_enough_steps(kind, sentences, epochs):
+    batch = kind(epochs=epochs).batch_for(sentences)
+    assert 1 <= batch <= kind.PAPER_BATCH
+    assert batch == 1 or sentences * epochs / batch >= kind.ENOUGH_STEPS
+    assert batch == kind.PAPER_BATCH or sentences * epochs / (batch + 1) < kind.ENOUGH_STEPS
+    assert kind(epochs=epochs, batch_size=100).batch_for(sentences) == 100
+
+
+def test_a_corpus_of_the_papers_size_keeps_their_batch():
+    assert (BertSettings().batch_for(7_000), MumulsSettings().batch_for(2_250)) == (32, 64)
+
+
+@pytest.mark.parametrize("system", ["mumuls", "bert"])
+def test_a_small_corpus_is_learnt_at_the_default_batch(system, encoder):
+    options = {"encoder": encoder, "learning_rate": 0.001} if system == "bert" else {"epochs": 5}
+    corpus = toy_corpus(40)
+    tagger = phraseme.train(corpus, system=system, lang="en", **options)
+    assert phraseme.evaluate(corpus, tagger.tag(corpus)).mwe.f > 0.5
+
+
+@pytest.mark.parametrize("system", ["mumuls", "bert"])
+def test_a_model_that_finds_nothing_says_so_and_replaces_no_other(system, encoder, tmp_path):
+    options = settings_of(system, encoder, 1) | {"learning_rate": 1e-9}
+    with pytest.warns(RuntimeWarning, match="next to nothing.*too few steps"):
+        phraseme.train(toy_corpus(20), tmp_path / "m.v1", **options)
+    earlier = (tmp_path / "m.v1/model.json").read_text()
+    with pytest.raises(phraseme.ModelError, match=r"m\.v1: not replaced.*too few steps"):
+        phraseme.train(toy_corpus(20), tmp_path / "m.v1", seed=1, **options)
+    assert (tmp_path / "m.v1/model.json").read_text() == earlier
+
+
+def test_a_gpu_that_only_emulates_bfloat16_gets_float16(monkeypatch):
+    monkeypatch.setattr(
+        torch.cuda, "is_bf16_supported", lambda including_emulation=True: including_emulation
+    )
+    assert precision.mixed_on_gpu() == "fp16"
+
+
+@undertrained
 def test_mumuls_says_which_column_it_misses_and_ignores_those_it_never_had():
     corpus = toy_corpus(40)
     with pytest.raises(phraseme.InputError, match="trained with LEMMA"):
@@ -166,6 +230,7 @@ def test_mumuls_says_which_column_it_misses_and_ignores_those_it_never_had():
     assert network.predict(corpus) == network.predict(bare)
 
 
+@undertrained
 @pytest.mark.parametrize("system", ["mumuls", "bert"])
 def test_an_interrupted_run_resumes_to_the_same_weights(system, encoder, tmp_path):
     class Interrupt(Silent):
@@ -188,6 +253,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(system, encoder, tmp_pat
     assert (tmp_path / "cut/model.json").read_text() == (tmp_path / "whole/model.json").read_text()
 
 
+@undertrained
 def test_two_processes_train_as_one_does(encoder, tmp_path):
     """Without dropout, splitting each batch leaves its gradient as it was."""
     phraseme.write(toy_corpus(65), tmp_path / "a.cupt")

@@ -7,6 +7,7 @@ from phraseme.cli import options as o
 from phraseme.cli.messages import Meter
 from phraseme.output import emit
 from phraseme.reproduce import SUITES, reproduce
+from phraseme.reproduce.runs import ADDED_WORDS
 
 
 def command(
@@ -17,7 +18,13 @@ def command(
     lang: Annotated[list[str] | None, Option(metavar="L", help="Only these languages.")] = None,
     work: Annotated[Path, Option(metavar="DIR", help="Where runs are kept.")] = Path("runs"),
     seed: o.Seed = 0,
-    batch_size: Annotated[int | None, Option(metavar="N", help="In place of the paper's.")] = None,
+    batch_size: Annotated[int | None, Option(metavar="N", help="In place of the default.")] = None,
+    words: Annotated[
+        int | None,
+        Option(
+            metavar="N", help=f"avram-transfer: of each added language; {ADDED_WORDS:,} if unset."
+        ),
+    ] = None,
     report_only: Annotated[bool, Option("--report-only", help="Run nothing new.")] = False,
     markdown: Annotated[bool, Option("--markdown", help="Print Markdown tables.")] = False,
 ) -> None:
@@ -30,6 +37,7 @@ def command(
             languages=lang or (),
             seed=seed,
             batch_size=batch_size,
+            words=words,
             run=not report_only,
             progress=meter,
         )

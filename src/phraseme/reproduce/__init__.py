@@ -30,10 +30,14 @@ def reproduce(
     languages: Iterable[str] = (),
     seed: int = 0,
     batch_size: int | None = None,
+    words: int | None = None,
     run: bool = True,
     progress: Progress | None = None,
 ) -> list[Table]:
-    """Make the runs that ``data`` allows and ``work`` does not hold yet, and tabulate them all."""
+    """Make the runs that ``data`` allows and ``work`` does not hold yet, and tabulate them all.
+
+    ``words`` is how many to take from each language that `avram-transfer` adds.
+    """
     if suite not in SUITES:
         raise UsageError(f"unknown suite {suite!r}; choose from {', '.join(SUITES)}")
     runs = plan(suite, Path(data), [language_code(language) for language in languages])
@@ -45,7 +49,12 @@ def reproduce(
         runs = [
             replace(each, settings={**each.settings, "batch_size": batch_size}) for each in runs
         ]
+    if words is not None:
+        if words < 1 or not any(each.added for each in runs):
+            raise UsageError("words must be above 0, and is for languages that avram-transfer adds")
+        runs = [replace(each, added_words=words) for each in runs]
     for each in runs if run else ():
         each.execute(Path(work), seed, progress or Silent())
     results = {each.name: each.results(Path(work), seed) for each in runs}
-    return _TABLES[runs[0].system](runs, results)
+    tabulate = avram.transfer if suite == "avram-transfer" else _TABLES[runs[0].system]
+    return tabulate(runs, results)

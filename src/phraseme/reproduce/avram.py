@@ -2,14 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
 
+from phraseme.evaluation.comparison import compare
 from phraseme.evaluation.folders import Average
 from phraseme.evaluation.measures import Score
 from phraseme.formats import read
+from phraseme.reproduce.data import Benchmark
 from phraseme.reproduce.figures import BRACKETS, beside, published
 from phraseme.reproduce.runs import Result, Run
-from phraseme.reproduce.suites import EDITION_1_2, MULTILINGUAL, bert_run_name
+from phraseme.reproduce.suites import EDITION_1_2, MULTILINGUAL, TRANSFER_FORM, bert_run_name
+from phraseme.views.scores import interval
 from phraseme.views.tables import Table, percent
 
 _RIVAL = "MTLB-STRUCT"
@@ -22,7 +26,7 @@ _Theirs = Mapping[tuple[str, str], Mapping[str, str]]
 
 
 def tables(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> list[Table]:
-    languages = [*dict.fromkeys(b.language for run in runs for b in run.benchmarks)]
+    languages = [*_benchmarks(runs)]
     ours = {
         (language, method): result
         for language in languages
@@ -38,7 +42,43 @@ def tables(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> 
         _wins(ours, languages),
         _averages(ours),
         _gains(ours, theirs),
+        _differences(ours, runs),
     ]
+
+
+def transfer(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> list[Table]:
+    """Whether other languages help the small ones."""
+    theirs = {r["language"]: r for r in published("avram") if r["method"] == TRANSFER_FORM}
+    rows, ours = [], {}
+    for b in runs[0].benchmarks:
+        for run in runs:
+            languages = f"{len(run.benchmarks) + len(run.added)} languages"
+            if result := results[run.name].get(b.language):
+                ours[b.language, languages] = result
+            scores = _compared(_both(result) if result else (), theirs[b.language])
+            rows.append([f"{b.language.upper()}, {languages}", *scores])
+    note = f"{BRACKETS} The paper's model saw all 14 languages in full. Unseen means not in train."
+    if added := runs[-1].added:
+        note += (
+            f" Added: at most {runs[-1].added_words:,} words each of {', '.join(added).upper()}."
+        )
+    return [Table(TRANSFER_FORM, ["", *_COLUMNS], rows, note), _differences(ours, runs)]
+
+
+def _benchmarks(runs: Sequence[Run]) -> dict[str, Benchmark]:
+    return {b.language: b for run in runs for b in run.benchmarks}
+
+
+def _differences(ours: _Ours, runs: Sequence[Run]) -> Table:
+    rows = []
+    for language, benchmark in _benchmarks(runs).items():
+        files = {name: r.prediction for (own, name), r in ours.items() if own == language}
+        tests = compare(benchmark.test, [*files.values()]).differences if len(files) > 1 else ()
+        for (first, second), test in zip(combinations(files, 2), tests, strict=True):
+            figures = f"{100 * test.f:+.1f}", interval(test.interval), f"{test.p:.3f}"
+            rows.append([f"{language.upper()} {first} to {second}", *figures])
+    note = "A paired bootstrap over the test sentences. It leaves out the chance of the seed."
+    return Table("Differences between our runs", ["", "F", "95% interval", "p"], rows, note)
 
 
 def _both(result: Result) -> tuple[Score, Score]:
@@ -57,7 +97,7 @@ def _corpora(runs: Sequence[Run]) -> Table:
             f"{len(lengths)} / {sum(lengths)} / {sum(lengths) / len(lengths):.1f}" if path else "–"
         )
 
-    benchmarks = {b.language: b for run in runs for b in run.benchmarks}
+    benchmarks = _benchmarks(runs)
     rows = [
         [
             b.language.upper(),

@@ -31,8 +31,7 @@ def _rows(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> I
             if result := results[run.name].get(b.language):
                 scores, rival = result.evaluation, best.get((b.edition, b.language), {})
                 cells = [
-                    f"{b.edition} {b.language.upper()}"
-                    + ", train only" * run.name.endswith("-train-only"),
+                    ", ".join(filter(None, [f"{b.edition} {b.language.upper()}", run.label])),
                     *map(percent, (scores.mwe.precision, scores.mwe.recall, scores.mwe.f)),
                     interval(compare(b.test, [result.prediction]).systems[0].mwe_interval),
                     percent(scores.category_accuracy),

@@ -1,5 +1,6 @@
 """Finding a benchmark's files, and keeping its test sentences out of training."""
 
+import random
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -72,6 +73,23 @@ class Benchmark:
             for sentence in annotated(path, "train")
             if letters(sentence) not in ours
         ]
+
+
+def corpora_of(edition: Path, part: str) -> dict[str, Path]:
+    """Each language's ``LANG/PART`` file in an edition's folder."""
+    return {
+        folder.name.lower(): path
+        for folder in sorted(edition.glob("[A-Z][A-Z]"))
+        if (path := files.find(folder, f"{part}.cupt", f"{part}.parsemetsv"))
+    }
+
+
+def sample(corpus: Path, words: int, seed: int) -> list[Sentence]:
+    """Random sentences of at most so many words in all. Those with an MWE are taken first."""
+    sentences = list(annotated(corpus, "train"))
+    random.Random(seed).shuffle(sentences)
+    sentences.sort(key=lambda sentence: not sentence.mwes)
+    return [sentence for sentence in sentences if (words := words - len(sentence.forms)) >= 0]
 
 
 def letters(sentence: Sentence) -> str:

@@ -14,12 +14,13 @@ from phraseme import files
 from phraseme.corpus import Sentence
 from phraseme.evaluation.evaluation import Corpus, Evaluation, annotated, evaluate
 from phraseme.formats import cupt, read
-from phraseme.reproduce.data import Benchmark
+from phraseme.reproduce.data import Benchmark, sample
 from phraseme.systems import Job, Progress, module
 from phraseme.systems.epochs import clear_checkpoint
 from phraseme.systems.settings import settings_for
 from phraseme.training import train
 
+ADDED_WORDS = 30_000
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
@@ -46,6 +47,12 @@ class Run:
     """Corpora of other languages. The run starts from a model of those, which runs share."""
     donor: Benchmark | None = None
     """Another benchmark of the same language. The run starts from a model of what it can borrow."""
+    added: Mapping[str, Path] = field(default_factory=dict)
+    """Corpora of other languages, of which a sample is trained on beside the benchmarks."""
+    added_words: int = ADDED_WORDS
+    """The size of each sample."""
+    label: str = ""
+    """What sets its rows apart from another run's on the same benchmark."""
 
     def folder(self, work: Path, seed: int) -> Path:
         """Named by all that decides the outcome, except the code."""
@@ -55,6 +62,8 @@ class Run:
         for benchmark in self.benchmarks:
             for path in (*benchmark.train_and_dev, benchmark.test, *earlier):
                 digest.update(path.read_bytes())
+        for path in self.added.values():
+            digest.update(b"%d %b" % (self.added_words, path.read_bytes()))
         return work / f"{self.name}-{digest.hexdigest()[:10]}"
 
     def execute(self, work: Path, seed: int, progress: Progress) -> None:
@@ -67,6 +76,9 @@ class Run:
             b.language: self._view(s for p in b.train_and_dev for s in annotated(p, "train"))
             for b in self.benchmarks
         }
+        for language, path in self.added.items():
+            if drawn := sample(path, self.added_words, seed):
+                corpora[language] = self._view(drawn)
         job = Job(corpora, seed=seed, checkpoint=folder / "checkpoint", progress=progress)
         given = dict(self.settings)
         if self.others:

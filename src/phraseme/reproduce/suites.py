@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phraseme import files
-from phraseme.reproduce.data import Benchmark
+from phraseme.reproduce.data import Benchmark, corpora_of
+from phraseme.reproduce.figures import published
 from phraseme.reproduce.runs import Run
 
-EDITION_1_0 = "bg cs de el es fa fr he hu it lt mt pl pt ro sl sv tr".split()  # noqa: SIM905
-EDITION_1_2 = "de el eu fr ga he hi it pl pt ro sv tr zh".split()  # noqa: SIM905
-MUMULS_LANGUAGES = "de bg cs pl sl es fr pt ro el hu tr".split()  # noqa: SIM905
+# Each benchmark has the languages for which figures were published.
+EDITION_1_0 = [row["language"] for row in published("best") if row["edition"] == "parseme-1.0"]
+EDITION_1_2 = [row["language"] for row in published("avram-corpora")]
+MUMULS_LANGUAGES = [row["language"] for row in published("mumuls")]
 
 MULTILINGUAL = {
     "Multilingual": {},
@@ -18,6 +20,7 @@ MULTILINGUAL = {
     "Multilingual + Adv": {"adversarial": True},
     "Multilingual + LI + Adv": {"inhibition": True, "adversarial": True},
 }
+TRANSFER_FORM = "Multilingual + LI + Adv"
 _OWN_ENCODERS = {
     "de": "google-bert/bert-base-german-cased",
     "en": "FacebookAI/roberta-base",
@@ -31,7 +34,8 @@ _WHOLE_ENCODER = {
     "learning_rate": 5e-5,
 }
 
-_OTHER_LANGUAGES = "es eu fr hu it pl tr".split()  # noqa: SIM905
+_OTHER_LANGUAGES = "es", "eu", "fr", "hu", "it", "pl", "tr"
+_SMALL_LANGUAGES = "ga", "hi"
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +75,8 @@ def _accurate(find: Finder) -> Iterator[Run]:
         run = Run(f"accurate-{b.edition}-{b.language}", [b], "accurate", others=others)
         yield run
         if b.language == "ga":
-            yield replace(run, name=f"{run.name}-train-only", benchmarks=[replace(b, dev=None)])
+            alone = [replace(b, dev=None)]
+            yield replace(run, name=f"{run.name}-train-only", benchmarks=alone, label="train only")
 
 
 def _accurate_monolingual(find: Finder) -> Iterator[Run]:
@@ -102,6 +107,24 @@ def _avram(find: Finder) -> Iterator[Run]:
             yield Run(bert_run_name(variant), benchmarks, "bert", switches)
 
 
+def _avram_transfer(find: Finder) -> Iterator[Run]:
+    """The paper's best form on its two smallest languages: alone, and with a sample of others."""
+    benchmarks = [b for c in _SMALL_LANGUAGES if (b := Benchmark.find(find.data, "parseme-1.2", c))]
+    if len(benchmarks) < len(_SMALL_LANGUAGES):
+        return
+    run = Run(bert_run_name(TRANSFER_FORM), benchmarks, "bert", MULTILINGUAL[TRANSFER_FORM])
+    yield run
+    added = {
+        language: path
+        for edition in ("parseme-1.1", "parseme-1.2")
+        for part in ("dev", "train")
+        for language, path in corpora_of(find.data / edition, part).items()
+        if language not in _SMALL_LANGUAGES and (not find.only or language in find.only)
+    }
+    if added:
+        yield replace(run, name="bert-transfer", added=dict(sorted(added.items())))
+
+
 _FAST = {
     "parseme-1.0": _fast("parseme-1.0", EDITION_1_0, words_only=EDITION_1_0),
     "parseme-1.1": _fast("parseme-1.1", ["en", "fa"]),
@@ -115,6 +138,7 @@ SUITES: dict[str, Callable[[Finder], Iterator[Run]]] = {
     "accurate-monolingual": _accurate_monolingual,
     "mumuls": _mumuls,
     "avram": _avram,
+    "avram-transfer": _avram_transfer,
 }
 
 

@@ -21,6 +21,11 @@ def read_log(folder: Path) -> list[dict[str, Any]]:
     return [orjson.loads(line) for line in (folder / _LOG).read_bytes().splitlines()]
 
 
+def model_folder(checkpoint: Path | None) -> Path | None:
+    """Where a run saves its model: ``out``, for the checkpoint ``out.checkpoint``."""
+    return checkpoint.with_suffix("") if checkpoint and checkpoint.suffix else None
+
+
 def clear_checkpoint(folder: Path) -> None:
     """Remove what a finished run kept in order to resume, and nothing else."""
     for name in CHECKPOINT, _LOG:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from phraseme.errors import UsageError
 
@@ -25,11 +25,31 @@ class FastSettings:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class MumulsSettings:
+class NeuralSettings:
+    epochs: int
+    batch_size: int
+    """Sentences a step; 0 leaves the choice to `batch_for`."""
+    learning_rate: float
+
+    PAPER_BATCH: ClassVar[int]
+    ENOUGH_STEPS: ClassVar[int]
+    """Chosen on dev data; docs/papers.md has the figures."""
+
+    def batch_for(self, sentences: int) -> int:
+        """The stated batch, or else the largest up to the paper's that makes enough steps."""
+        fitting = sentences * self.epochs // self.ENOUGH_STEPS
+        return self.batch_size or max(1, min(fitting, self.PAPER_BATCH))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MumulsSettings(NeuralSettings):
     """Klyueva, Doucet and Straka (2017)."""
 
+    PAPER_BATCH = 64
+    ENOUGH_STEPS = 480
+
     epochs: int = 14
-    batch_size: int = 64
+    batch_size: int = _least(0, default=0)
     learning_rate: float = 1e-3
     embedding_width: int = 100
     hidden_width: int = 100
@@ -38,11 +58,14 @@ class MumulsSettings:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class BertSettings:
+class BertSettings(NeuralSettings):
     """Avram et al. (2023)."""
 
+    PAPER_BATCH = 32
+    ENOUGH_STEPS = 1800
+
     epochs: int = 10
-    batch_size: int = 32
+    batch_size: int = _least(0, default=0)
     learning_rate: float = 3e-5
     encoder: str = "google-bert/bert-base-multilingual-cased"
     window: int = _least(8, default=150)

@@ -1,6 +1,5 @@
 """Avram et al. (2023): an encoder and a linear layer, with lateral inhibition and an adversary."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,17 +8,17 @@ from torch import Tensor, nn
 
 from phraseme.corpus import Sentence
 from phraseme.systems import Job, Trained
+from phraseme.systems.epochs import model_folder
 from phraseme.systems.neural import labels as schemes
 from phraseme.systems.neural.encoder import WordEncoder
 from phraseme.systems.neural.labeller import Labeller, label_loss, saved_labels
 from phraseme.systems.neural.layers import Discriminator, LateralInhibition
-from phraseme.systems.neural.loop import Recipe, fit
+from phraseme.systems.neural.loop import Recipe, fit, likely_cause
 from phraseme.systems.neural.network import Example
 from phraseme.systems.neural.packed import PackedEncoder
 from phraseme.systems.settings import BertSettings
 from phraseme.systems.subwords import Window
-
-_FEW_STEPS = 500
+from phraseme.systems.underfit import check_learnt
 
 
 class Bert(Labeller):
@@ -88,8 +87,6 @@ class Bert(Labeller):
 def train(job: Job, settings: BertSettings) -> Trained:
     settings.check(list(job.train))
     sentences = [sentence for corpus in job.train.values() for sentence in corpus]
-    if (steps := math.ceil(len(sentences) / settings.batch_size) * settings.epochs) < _FEW_STEPS:
-        job.progress.note(f"only {steps} steps: if it finds little, try a smaller --batch-size")
     labels = {label for s in sentences for label in schemes.bio_labels(s.mwes, len(s.forms))}
     torch.manual_seed(job.seed)
     encoder = PackedEncoder.pretrained(settings.encoder, window=settings.window)
@@ -101,6 +98,8 @@ def train(job: Job, settings: BertSettings) -> Trained:
     )
     with encoder.tuning(window for s in sentences for window in network.prepare(s)):
         fit(network, job, Recipe(settings=settings, warm_up=0.1, clip=1.0, mixed_on_cpu=True))
+    cause = likely_cause(network, job, settings)
+    check_learnt(network, job, model_folder(job.checkpoint), cause=cause)
     return Trained(network)
 
 

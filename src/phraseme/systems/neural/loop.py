@@ -3,10 +3,11 @@
 import atexit
 import hashlib
 import json
+import math
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,13 +18,13 @@ from phraseme.files import replacing
 from phraseme.systems import Job
 from phraseme.systems.epochs import CHECKPOINT, write_log
 from phraseme.systems.neural.network import Example, Network
-from phraseme.systems.neural.precision import mixed_on_cpu
-from phraseme.systems.settings import AccurateSettings, BertSettings, MumulsSettings
+from phraseme.systems.neural.precision import mixed_on_cpu, mixed_on_gpu
+from phraseme.systems.settings import NeuralSettings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Recipe:
-    settings: MumulsSettings | BertSettings | AccurateSettings
+    settings: NeuralSettings
     warm_up: float | None = None
     """The share of steps over which the rate rises before it falls to 0; None keeps it constant."""
     clip: float | None = None
@@ -43,15 +44,18 @@ class Recipe:
 def fit(network: Network, job: Job, recipe: Recipe) -> None:
     """Train the network in place, resuming from the job's checkpoint if it is of this very run."""
     cuda = torch.cuda.is_available()
-    half = "bf16" if cuda and torch.cuda.is_bf16_supported() else "fp16"
     accelerator = Accelerator(
         cpu=not cuda,
-        mixed_precision=half if cuda else "no",
+        mixed_precision=mixed_on_gpu() if cuda else "no",
         # An encoder's pooler gets no gradient.
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
     )
     network.to(accelerator.device)
     examples = [e for lang, corpus in job.train.items() for e in network.examples(corpus, lang)]
+    if not recipe.settings.batch_size:
+        size = recipe.settings.batch_for(len(examples))
+        recipe = replace(recipe, settings=replace(recipe.settings, batch_size=size))
+        job.progress.note(f"{_steps(recipe.settings, len(examples))} steps at a batch of {size}")
     groups = [
         {"params": [p for p in parameters if p.requires_grad], "multiple": multiple}
         for parameters, multiple in network.rate_groups()
@@ -82,6 +86,25 @@ def fit(network: Network, job: Job, recipe: Recipe) -> None:
 
 def best_epoch(metrics: Sequence[dict[str, Any]]) -> dict[str, Any]:
     return max(metrics, key=lambda record: record["dev_label_accuracy"])
+
+
+def likely_cause(network: Network, job: Job, settings: NeuralSettings) -> str:
+    """Why a network that `fit` has trained would have learnt nothing, and what to try."""
+    first, last = (network.metrics[epoch]["loss"] for epoch in (0, -1))
+    if not math.isfinite(last) or last > first:
+        return "the loss did not fall: try a lower learning rate"
+    steps = _steps(settings, sum(map(len, job.train.values())))
+    if steps < settings.ENOUGH_STEPS:
+        smaller = "leave the batch size unset or " * (settings.batch_size > 1)
+        return f"too few steps ({steps}) are the likely cause: {smaller}train for more epochs"
+    usual = settings.__dataclass_fields__["learning_rate"].default
+    if settings.learning_rate != usual:
+        return f"the learning rate is the likely cause: try the default, {usual}"
+    return "too few or inconsistent labels are the likely cause"
+
+
+def _steps(settings: NeuralSettings, sentences: int) -> int:
+    return math.ceil(sentences / settings.batch_for(sentences)) * settings.epochs
 
 
 def _train_epoch(

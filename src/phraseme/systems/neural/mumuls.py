@@ -12,10 +12,12 @@ from torch import Tensor, nn
 from phraseme.corpus import Sentence
 from phraseme.errors import InputError
 from phraseme.systems import Job, Trained
+from phraseme.systems.epochs import model_folder
 from phraseme.systems.neural import labels as schemes
 from phraseme.systems.neural.labeller import Labeller, saved_labels
-from phraseme.systems.neural.loop import Recipe, best_epoch, fit
+from phraseme.systems.neural.loop import Recipe, best_epoch, fit, likely_cause
 from phraseme.systems.settings import MumulsSettings
+from phraseme.systems.underfit import check_learnt
 
 _UNKNOWN = 0
 _FORGETTING = 0.5
@@ -125,6 +127,8 @@ def train(job: Job, settings: MumulsSettings) -> Trained:
     torch.manual_seed(job.seed)
     network = Mumuls(vocabularies=counts, labels=sorted(labels), settings=settings)
     fit(network, job, Recipe(settings=settings, keep_best=True))
+    cause = likely_cause(network, job, settings)
+    check_learnt(network, job, model_folder(job.checkpoint), cause=cause)
     if not (held_out and "dev" in network.metrics[-1]):
         return Trained(network)
     scores = best_epoch(network.metrics)["dev"]
