@@ -30,8 +30,8 @@ def _attend_within_windows(
     """From three of (1, heads, pieces, width) to (1, pieces, heads, width)."""
     windows = zip(*(part.split(lengths, 2) for part in (query, key, value)), strict=True)
     mixed = [
-        nn.functional.scaled_dot_product_attention(*own, dropout_p=dropout, scale=scaling)
-        for own in windows
+        nn.functional.scaled_dot_product_attention(q, k, v, dropout_p=dropout, scale=scaling)
+        for q, k, v in windows
     ]
     return torch.cat([own.transpose(1, 2) for own in mixed], 1), None
 
