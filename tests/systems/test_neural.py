@@ -21,7 +21,7 @@ from phraseme.systems.settings import BertSettings, MumulsSettings
 torch = pytest.importorskip("torch")
 pytest.importorskip("transformers")
 
-from phraseme.systems.neural import mumuls, precision  # noqa: E402
+from phraseme.systems.neural import loop, mumuls, precision  # noqa: E402
 from phraseme.systems.neural.bert import Bert  # noqa: E402
 from phraseme.systems.neural.encoder import WordEncoder  # noqa: E402
 from phraseme.systems.neural.layers import LateralInhibition  # noqa: E402
@@ -211,6 +211,15 @@ def test_a_model_that_finds_nothing_says_so_and_replaces_no_other(system, encode
     with pytest.raises(phraseme.ModelError, match=r"m\.v1: not replaced.*too few steps"):
         phraseme.train(toy_corpus(20), tmp_path / "m.v1", seed=1, **options)
     assert (tmp_path / "m.v1/model.json").read_text() == earlier
+
+
+def test_the_kept_epoch_is_not_one_that_is_accurate_by_finding_nothing():
+    dev = {"en": [Sentence.from_words("abcdefghij").with_mwes([Mwe((0, 1), "VID")])]}
+    log = [
+        {"dev_label_accuracy": accuracy, "dev": {"en": {"mwe": {"f": f}}}}
+        for accuracy, f in [(0.8, 0), (0.7, 0.5), (0.6, 0.2), (0.9, 0)]
+    ]
+    assert (loop.best_epoch(log[:3], dev), loop.best_epoch(log, dev)) == (log[1], log[3])
 
 
 def test_a_gpu_that_only_emulates_bfloat16_gets_float16(monkeypatch):

@@ -98,8 +98,7 @@ class Run:
             files.write_text(
                 cupt.frame(map(cupt.render, tagged)), folder / f"{benchmark.language}.cupt"
             )
-        log = getattr(system, "metrics", [])
-        files.write_text([orjson.dumps(log).decode()], folder / "done.json")
+        files.write_text([orjson.dumps(system.metrics).decode()], folder / "done.json")
         clear_checkpoint(folder / "checkpoint")
 
     def results(self, work: Path, seed: int) -> dict[str, Result]:

@@ -15,7 +15,7 @@ import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 
 from phraseme.files import replacing
-from phraseme.systems import Job
+from phraseme.systems import Corpora, Job
 from phraseme.systems.epochs import CHECKPOINT, write_log
 from phraseme.systems.neural.network import Example, Network
 from phraseme.systems.neural.precision import mixed_on_cpu, mixed_on_gpu
@@ -29,7 +29,7 @@ class Recipe:
     """The share of steps over which the rate rises before it falls to 0; None keeps it constant."""
     clip: float | None = None
     keep_best: bool = False
-    """End on the epoch with the best label accuracy on dev, not on the last."""
+    """End on `best_epoch`, not on the last."""
     mixed_on_cpu: bool = False
     """It pays for large matrices only."""
 
@@ -72,7 +72,7 @@ def fit(network: Network, job: Job, recipe: Recipe) -> None:
             with mixed_on_cpu(recipe.mixed_on_cpu):
                 record |= network.measure(job.dev) if job.dev else {}
             job.progress.note(_describe(record))
-            if recipe.keep_best and job.dev and best_epoch(network.metrics) is record:
+            if recipe.keep_best and job.dev and best_epoch(network.metrics, job.dev) is record:
                 best = {name: value.clone() for name, value in network.state_dict().items()}
             _keep(network, adam, best, job, run)
         accelerator.wait_for_everyone()
@@ -84,8 +84,19 @@ def fit(network: Network, job: Job, recipe: Recipe) -> None:
     atexit.register(PartialState().destroy_process_group)
 
 
-def best_epoch(metrics: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    return max(metrics, key=lambda record: record["dev_label_accuracy"])
+def best_epoch(metrics: Sequence[dict[str, Any]], dev: Corpora) -> dict[str, Any]:
+    """The epoch with the best label accuracy on dev, if that beats labelling nothing.
+
+    On a small corpus none may, and accuracy would keep an early epoch that finds no MWE. The
+    latest epoch with the best F is then taken.
+    """
+    sentences = [sentence for corpus in dev.values() for sentence in corpus]
+    words = sum(len(s.forms) for s in sentences)
+    outside = words - sum(len({word for mwe in s.mwes for word in mwe.words}) for s in sentences)
+    best = max(metrics, key=lambda record: record["dev_label_accuracy"])
+    if best["dev_label_accuracy"] > outside / words:
+        return best
+    return max(reversed(metrics), key=lambda r: sum(s["mwe"]["f"] for s in r["dev"].values()))
 
 
 def likely_cause(network: Network, job: Job, settings: NeuralSettings) -> str:

@@ -131,7 +131,7 @@ def train(job: Job, settings: MumulsSettings) -> Trained:
     check_learnt(network, job, model_folder(job.checkpoint), cause=cause)
     if not (held_out and "dev" in network.metrics[-1]):
         return Trained(network)
-    scores = best_epoch(network.metrics)["dev"]
+    scores = best_epoch(network.metrics, job.dev)["dev"]
     method = "the first tenth of the training data"
     return Trained(network, {lang: {"method": method, **s["mwe"]} for lang, s in scores.items()})
 
