@@ -1,6 +1,7 @@
 """PARSEME's categories of MWE, edition by edition, and the groups that users pick them by."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from phraseme.errors import UsageError
 
@@ -80,6 +81,7 @@ def split_kinds(kinds: Kinds) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, parts)))
 
 
+@lru_cache(1000)
 def is_of_kind(category: str, kind: str) -> bool:
     """Whether ``kind`` is the category's group, or its name or prefix in any edition or case."""
     kind = kind.lower()

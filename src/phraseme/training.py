@@ -3,11 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from phraseme import systems
+from phraseme.categories import Kinds, check_kinds, split_kinds
 from phraseme.corpus import Sentence
 from phraseme.errors import InputError, UsageError
 from phraseme.evaluation.evaluation import Corpus, annotated, evaluate, name_of, several
@@ -20,11 +21,26 @@ from phraseme.models import storage
 from phraseme.models.storage import Card, Model
 from phraseme.systems import Job, Progress, Silent
 from phraseme.systems.epochs import clear_checkpoint
+from phraseme.systems.scope import EVERYTHING, TARGET, scoped, settle_kinds
 from phraseme.systems.settings import settings_for
 from phraseme.tagger import Options, Tagger
 from phraseme.text.learning import learn_splitter
 
-Data = Corpus | Iterable[Corpus] | Mapping[str, Corpus | Iterable[Corpus]]
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """A training corpus, with what its annotators marked.
+
+    ``marks`` is ``everything``; ``target``, for one expression a sentence; or kinds as for
+    ``only``, such as ``verbal`` or ``VPC,IRV``.
+    """
+
+    corpus: Corpus
+    marks: Kinds = ()
+
+
+Corpora = Corpus | Marked | Iterable[Corpus | Marked]
+Data = Corpora | Mapping[str, Corpora]
 """Corpora, or corpora by language. A folder stands for a release: ``<LANG>/train.cupt``."""
 
 
@@ -68,8 +84,11 @@ def train(
         )
     if UNKNOWN in sources and kind.uses_lemmas:
         progress.note("no language given, so no lemmas are used; --lang makes a better model")
-    corpora, described = _read(sources, "training data", encoding)
-    dev_corpora, _ = _read(dev_sources, "dev data", encoding)
+    corpora, described = _training_data(sources, encoding, {}, progress)
+    dev_corpora = {
+        language: [s for corpus in _read(group, "dev data", encoding) for s in corpus]
+        for language, group in dev_sources.items()
+    }
     _refuse_overlap(corpora, dev_corpora)
     if "encoder" in settings and Path(settings["encoder"], storage.CARD).is_file():
         described += storage.verify(Path(settings["encoder"])).data
@@ -114,43 +133,64 @@ def _is_folder(corpus: Corpus) -> bool:
     return isinstance(corpus, str | os.PathLike) and Path(corpus).is_dir()
 
 
-def _by_language(data: Data, lang: str | None, part: str) -> dict[str, list[Corpus]]:
+def _by_language(data: Data, lang: str | None, part: str) -> dict[str, list[Marked]]:
     groups = data.items() if isinstance(data, Mapping) else [(lang or UNKNOWN, data)]
-    sources: dict[str, list[Corpus]] = {}
+    sources: dict[str, list[Marked]] = {}
     for name, corpora in groups:
         language = language_code(name)
-        for corpus in several(corpora):
-            found: Mapping[str, Corpus] = {language: corpus}
-            if _is_folder(corpus):
-                found = language_folders(Path(name_of(corpus)), part)
+        for item in [corpora] if isinstance(corpora, Marked) else several(cast(Corpus, corpora)):
+            given = item if isinstance(item, Marked) else Marked(item)
+            found: Mapping[str, Corpus] = {language: given.corpus}
+            if _is_folder(given.corpus):
+                folder = name_of(given.corpus)
+                found = language_folders(Path(folder), part)
                 found = {code: path for code, path in found.items() if language in (code, UNKNOWN)}
                 if not found:
-                    raise InputError(f"{name_of(corpus)}: a folder must hold <LANG>/{part}.cupt")
+                    raise InputError(f"{folder}: a folder must hold <LANG>/{part}.cupt")
             for code, source in found.items():
-                sources.setdefault(code, []).append(source)
+                sources.setdefault(code, []).append(Marked(source, given.marks))
     return sources
 
 
-def _read(
-    sources: Mapping[str, Sequence[Corpus]], role: str, encoding: str
+def _read(group: Sequence[Marked], role: str, encoding: str) -> list[list[Sentence]]:
+    corpora = [list(annotated(source.corpus, role, encoding=encoding)) for source in group]
+    if not any(sentence.mwes for corpus in corpora for sentence in corpus):
+        raise InputError(f"{name_of(group[0].corpus)}: has no MWEs, so it cannot serve as {role}")
+    return corpora
+
+
+def _training_data(
+    sources: Mapping[str, Sequence[Marked]],
+    encoding: str,
+    inherited: Mapping[str, int],
+    progress: Progress,
 ) -> tuple[dict[str, list[Sentence]], list[Mapping[str, Any]]]:
-    corpora: dict[str, list[Sentence]] = {}
+    """Each language's sentences with their scopes, and what the card says of each corpus."""
+    read = {code: _read(group, "training data", encoding) for code, group in sources.items()}
+    categories = {m.category for own in read.values() for c in own for s in c for m in s.mwes}
+    kinds = {}
+    for language, group in sources.items():
+        stated = [split_kinds(source.marks) for source in group]
+        for own in set(stated) - {EVERYTHING, TARGET}:
+            check_kinds(own, categories)
+        kinds[language] = settle_kinds(read[language], stated, categories, inherited)
+    if not inherited and {own for group in kinds.values() for own in group} == {TARGET}:
+        # Nothing else would show the model what is not an MWE.
+        kinds = {language: [EVERYTHING] * len(group) for language, group in kinds.items()}
     described: list[Mapping[str, Any]] = []
     for language, group in sources.items():
-        for corpus in group:
-            sentences = list(annotated(corpus, role, encoding=encoding))
-            corpora.setdefault(language, []).extend(sentences)
-            described.append(
-                {
-                    "name": Path(name_of(corpus)).name,
-                    "language": language,
-                    "words": sum(len(sentence.forms) for sentence in sentences),
-                    "mwes": sum(len(sentence.mwes) for sentence in sentences),
-                }
-            )
-        if not any(sentence.mwes for sentence in corpora[language]):
-            raise InputError(f"{name_of(group[0])}: has no MWEs, so it cannot serve as {role}")
-    return corpora, described
+        for source, sentences, own in zip(group, read[language], kinds[language], strict=True):
+            about = {
+                "name": Path(name_of(source.corpus)).name,
+                "language": language,
+                "words": sum(len(sentence.forms) for sentence in sentences),
+                "mwes": sum(len(sentence.mwes) for sentence in sentences),
+            }
+            if own != EVERYTHING:
+                about["marks"] = ",".join(own)
+                progress.note(f"{about['name']} marks only: {about['marks']}")
+            described.append(about)
+    return {code: scoped(read[code], kinds[code], code) for code in sources}, described
 
 
 def _refuse_overlap(train: systems.Corpora, dev: systems.Corpora) -> None:

@@ -5,10 +5,11 @@ from typer import Argument, Option
 
 from phraseme.cli import options as o
 from phraseme.cli.messages import Meter, say
+from phraseme.errors import UsageError
 from phraseme.languages import UNKNOWN
 from phraseme.lexicon.reading import entries_of
 from phraseme.systems.settings import SETTINGS
-from phraseme.training import train
+from phraseme.training import Marked, train
 from phraseme.views.tables import percent
 
 
@@ -27,6 +28,13 @@ def command(
     ] = UNKNOWN,
     dev: Annotated[
         list[str] | None, Option(metavar="[LANG=]FILE", help="Data to score on.")
+    ] = None,
+    marks: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[FILE=]KINDS",
+            help="What a corpus marks: everything, target, verbal, or some categories.",
+        ),
     ] = None,
     system: Annotated[str, Option(metavar="NAME", help=", ".join(SETTINGS))] = "fast",
     seed: o.Seed = 0,
@@ -58,7 +66,7 @@ def command(
     settings = {name: given[name] for name in sorted(names) if given.get(name) is not None}
     with Meter() as meter:
         tagger = train(
-            _by_language(files, lang),
+            _marked(_by_language(files, lang), marks or []),
             out,
             dev=_by_language(dev or [], lang),
             system=system,
@@ -82,3 +90,13 @@ def _by_language(arguments: list[str], default: str) -> dict[str, list[str]]:
             language, path = default, argument
         groups.setdefault(language, []).append(path)
     return groups
+
+
+def _marked(groups: dict[str, list[str]], marks: list[str]) -> dict[str, list[Marked]]:
+    stated = {name and Path(name): kinds for name, _, kinds in (m.rpartition("=") for m in marks)}
+    if strangers := set(stated) - {"", *(Path(path) for own in groups.values() for path in own)}:
+        raise UsageError(f"--marks names {strangers.pop()}, which is not among the training files")
+    return {
+        language: [Marked(path, stated.get(Path(path), stated.get("", ""))) for path in paths]
+        for language, paths in groups.items()
+    }

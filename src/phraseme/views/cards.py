@@ -44,6 +44,7 @@ def card_text(card: Card) -> str:
             f"{source[key]:,} {key}" for key in ("words", "mwes", "entries") if key in source
         ]
         details = [", ".join(details).replace("mwes", "MWEs")]
+        details += [f"Marks only: {source['marks']}"] if "marks" in source else []
         details += [source[key] for key in ("authors", "licence") if key in source]
         language = f" ({source['language']})" if "language" in source else ""
         lines.append(f"- {source['name']}{language}: {'. '.join(details)}.")

@@ -14,6 +14,7 @@ from phraseme.decoding.candidates import Texts
 from phraseme.evaluation.measures import Score
 from phraseme.systems.accurate.links import Links
 from phraseme.systems.fast import Fast
+from phraseme.systems.scope import Judged
 
 _HOPELESS = 0.01
 _PRIOR_MEAN = np.array([0.5, 0.5, 0.13, 0.05, 0.65, 0.18])
@@ -35,6 +36,10 @@ class Pool:
     seen: Flags
     categories: Texts
     lemmas: Texts
+
+    def __getitem__(self, rows: Flags) -> "Pool":
+        columns: list[Any] = [self.trees, self.links, self.seen, self.categories, self.lemmas]
+        return Pool(self.sets[rows], self.starts, *(column[rows] for column in columns))
 
     def evidence(self) -> Floats:
         """(candidates, 6): 1 and each half's log odds, for a seen expression, then a new one."""
@@ -106,6 +111,8 @@ def learn_join(pool: Pool, gold: Sequence[Sentence], trees_threshold: float) -> 
         for mwe in sentence.mwes
     }
     labels = np.array([tuple(row[row >= 0].tolist()) in truth for row in pool.sets], np.bool_)
+    judged = labels | Judged.of(gold)(pool.sets)
+    pool, labels = pool[judged], labels[judged]
     weights = _regress(pool.evidence(), labels)
     joined = Join(weights, 1.0, 0.0).score(pool)
     threshold, _ = best_threshold(pool.sets, labels, joined, len(truth))

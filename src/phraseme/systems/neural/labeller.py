@@ -8,16 +8,20 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
+from phraseme.arrays import Flags
 from phraseme.corpus import Mwe, Sentence
 from phraseme.decoding import Candidates
 from phraseme.systems import Corpora, System, by_length
 from phraseme.systems.epochs import read_log, write_log
+from phraseme.systems.neural.labels import categories_in
 from phraseme.systems.neural.network import Example, Network, parseme_scores
+from phraseme.systems.scope import TARGET, Scope, scope_of
 
 _TAGGING_WORDS = 4000
 
@@ -49,11 +53,23 @@ class Labeller(Network, System):
         """Write what is needed, beside the settings, to build this network again."""
 
     def examples(self, sentences: Sequence[Sentence], language: str) -> list[Example]:
-        labels = (self.encode(s.mwes, len(s.forms)) for s in sentences)
-        return [
-            Example(self.prepare(sentence), [self.labels.index(label) for label in own], language)
-            for sentence, own in zip(sentences, labels, strict=True)
-        ]
+        examples = []
+        for sentence in sentences:
+            labels = [*map(self.labels.index, self.encode(sentence.mwes, len(sentence.forms)))]
+            scope = scope_of(sentence)
+            allowed = self._allowed(labels, scope) if scope else None
+            examples.append(Example(self.prepare(sentence), labels, language, allowed))
+        return examples
+
+    def _allowed(self, labels: Sequence[int], scope: Scope) -> Flags:
+        """A word with no mark may be in any MWE of a kind that its corpus does not mark."""
+        allowed = np.equal.outer(labels, range(len(self.labels)))
+        unmarked = np.equal(labels, self.labels.index(self.encode([], 1)[0]))
+        if scope.kinds == TARGET:
+            allowed[~scope.members] = True
+        else:
+            allowed[unmarked] = [not any(map(scope.marks, categories_in(n))) for n in self.labels]
+        return allowed
 
     def forward(
         self, examples: Sequence[Example], batch: Sequence[Example]
@@ -121,6 +137,16 @@ def saved_labels(folder: Path) -> list[str]:
 
 def label_loss(logits: Tensor, examples: Sequence[Example], batch: Sequence[Example]) -> Tensor:
     """The examples' part of the cross-entropy averaged over the words of the whole batch."""
-    gold = torch.tensor([i for example in examples for i in example.labels], device=logits.device)
     words = sum(len(example.labels) for example in batch)
-    return nn.functional.cross_entropy(logits, gold, reduction="sum") / words
+    if all(example.allowed is None for example in examples):
+        gold = torch.tensor([i for e in examples for i in e.labels], device=logits.device)
+        return nn.functional.cross_entropy(logits, gold, reduction="sum") / words
+    # The chance of all the labels that may be right, taken together.
+    allowed = np.concatenate(
+        [
+            np.equal.outer(e.labels, range(logits.shape[1])) if e.allowed is None else e.allowed
+            for e in examples
+        ]
+    )
+    wrong = torch.from_numpy(~allowed).to(logits.device)
+    return -logits.float().log_softmax(1).masked_fill(wrong, -torch.inf).logsumexp(1).sum() / words

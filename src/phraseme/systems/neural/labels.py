@@ -65,3 +65,10 @@ def _scored(found: Sequence[tuple[str, list[int]]], scores: Sequence[float]) -> 
         Mwe(words, category, score=round(fmean(scores[i] for i in words), 4))
         for category, words in distinct
     ]
+
+
+def categories_in(label: str) -> list[str]:
+    """Those that a label of either scheme names."""
+    if label in (NONE, CONT, OUTSIDE):
+        return []
+    return [tag[2:] if tag[:2] in ("B-", "I-", "o-") else tag for tag in label.split(";")]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from torch import Tensor, nn
 
+from phraseme.arrays import Flags
 from phraseme.corpus import Mwe, Sentence
 from phraseme.evaluation.measures import Score, mwe_based, token_based
 from phraseme.systems import Corpora
@@ -20,6 +21,8 @@ class Example:
     inputs: Any
     labels: Any
     language: str
+    allowed: Flags | None = None
+    """Where the corpus does not mark everything: (words, answers), those that may be right."""
 
 
 class Network(nn.Module, ABC):

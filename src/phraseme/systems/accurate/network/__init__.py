@@ -19,12 +19,14 @@ from phraseme.systems.accurate.network.head import Head
 from phraseme.systems.neural.encoder import WordEncoder
 from phraseme.systems.neural.layers import Discriminator
 from phraseme.systems.neural.network import Example, Network, parseme_scores
+from phraseme.systems.scope import Judged, scope_of
 from phraseme.systems.settings import AccurateSettings
 
 _HEAD_RATE = 1.5e-3
 _BARE_SHARE = 0.2
 """Of training sentences, which are read without their columns so that raw text works too."""
 _CATEGORY_WEIGHT = 0.5
+_UNJUDGED = -1
 
 
 class LinkNetwork(Network):
@@ -51,8 +53,17 @@ class LinkNetwork(Network):
         return examples
 
     def _labels(self, sentence: Sentence) -> np.ndarray:
-        """For each word, a row like that of `Links.chances`, then its category's number or 0."""
-        labels = np.zeros((len(sentence.forms), REACH + 2), np.int16)
+        """For each word, a row like that of `Links.chances`, then its category's number or 0.
+
+        What the sentence's corpus has not judged is `_UNJUDGED`.
+        """
+        length = len(sentence.forms)
+        labels = np.zeros((length, REACH + 2), np.int16)
+        if scope_of(sentence):
+            left, distance = np.indices((length, REACH + 1)).reshape(2, -1)
+            pairs = np.stack([left, np.minimum(left + distance, length - 1)], 1)
+            labels[:, :-1][~Judged.of([sentence])(pairs).reshape(length, -1)] = _UNJUDGED
+            labels[:, -1] = _UNJUDGED
         for mwe in sentence.mwes:
             labels[mwe.words, -1] = self.inventory.categories[mwe.category]
             for first, second in combinations(mwe.words * (1 + (len(mwe.words) == 1)), 2):
@@ -63,7 +74,7 @@ class LinkNetwork(Network):
     def batches(
         self, examples: Sequence[Example], size: int, random: np.random.Generator
     ) -> list[list[Example]]:
-        kinds = [(example.language, bool(example.labels.any())) for example in examples]
+        kinds = [(example.language, bool((example.labels > 0).any())) for example in examples]
         lengths = [
             sum(len(w.pieces) for w in self.encoder.windows(e.inputs.forms)) for e in examples
         ]
@@ -93,9 +104,11 @@ class LinkNetwork(Network):
         links, categories = self.head(words, *map(self._tensor, arrays))
         labels, (first, second) = np.concatenate([e.labels for e in examples]), arrays.pairs[:2]
         linked = self._tensor(labels[first, second - first]).float()
-        loss = nn.functional.binary_cross_entropy_with_logits(links, linked, reduction="sum")
+        loss = nn.functional.binary_cross_entropy_with_logits(
+            links, linked.clamp(min=0), (linked != _UNJUDGED).float(), reduction="sum"
+        )
         loss = loss + _CATEGORY_WEIGHT * nn.functional.cross_entropy(
-            categories, self._tensor(labels[:, -1]), reduction="sum"
+            categories, self._tensor(labels[:, -1]), reduction="sum", ignore_index=_UNJUDGED
         )
         figures = {"loss": loss.item() / len(batch)}
         if self.discriminator is not None:

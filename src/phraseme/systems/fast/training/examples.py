@@ -36,9 +36,8 @@ class Design:
     keys: SetKeys
     category_keys: SetKeys
     listed: ListedExpressions | None
-    verbal: Flags
     gaps: Ints
-    """By category: whether it is verbal, and the widest gap to look across."""
+    """By category, the widest gap to look across."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,8 +114,7 @@ class CrossValidation:
         both = candidates.plus(fold.gold[~np.isin(gold, identify(candidates.words))])
         terms, identities = both.terms(fold.words, design.listed), identify(both.words)
         labels, order = np.isin(identities, gold), identities.argsort()
-        not_verbal = np.append(~design.verbal[seen.categories], False)[both.seen]
-        unjudged = fold.unjudged(both.words) | (not_verbal & fold.verbal_only[both.words[:, 0]])
+        judged = fold.judges(both.words, np.append(seen.categories, -1)[both.seen])
         entry = np.where(both.seen >= 0, terms.properties["lemmas"], terms.properties["stems"])
         return _Described(
             places=both.words,
@@ -125,7 +123,7 @@ class CrossValidation:
             numbers=plain_numbers(fold.words, links, both, terms),
             labels=labels,
             proposed=np.arange(len(both)) < len(candidates),
-            judged=labels | ~unjudged,
+            judged=labels | judged,
             owed_to=np.where(labels | both.linked | (both.listed >= 0), -1, self._sole(entry)),
             gold_category_keys=design.category_keys(
                 fold.words, terms[order[identities[order].searchsorted(gold)]]

@@ -1,6 +1,6 @@
 """The training corpus in folds. Whatever is learnt for one fold comes from the others alone."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,15 +8,15 @@ from itertools import groupby
 import numpy as np
 
 from phraseme.arrays import Flags, Floats, Ints
-from phraseme.categories import is_verbal
 from phraseme.corpus import Sentence
 from phraseme.decoding import stack
 from phraseme.systems.fast.features.vocabulary import Vocabulary
 from phraseme.systems.fast.features.words import Words, arrange
 from phraseme.systems.fast.propose.seen import LONGEST, Annotation
+from phraseme.systems.scope import TARGET, Judged, corpus_of, scope_of
 
 _STRETCHES = 3
-"""Each fold is this many stretches of each file, so that a document mostly stays in one."""
+"""Each fold is this many stretches of each corpus, so that a document mostly stays in one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,14 +29,15 @@ class Fold:
     annotations: list[Annotation]
     weights: Floats
     """Lower for frequent expressions, which say less about new ones."""
-    verbal_only: Flags
-    """By position: is it in a file that marks verbal MWEs only, beside one that marks all?"""
-    verbs: Flags
+    judged: Judged
+    marked: Flags
+    """(sentences, categories): whether the sentence's corpus marks the category."""
 
-    def unjudged(self, places: Ints) -> Flags:
-        """Which sets of positions the annotators would not have marked, MWE or not."""
-        unjudged: Flags = self.verbal_only[places[:, 0]] & ~self.verbs[places].any(1)
-        return unjudged
+    def judges(self, places: Ints, categories: Ints) -> Flags:
+        """Which sets would be marked if they were MWEs. A category that is not known is -1."""
+        marked = self.marked[self.words.sentence[places[:, 0]], categories]
+        judged: Flags = self.judged(places) & (marked | (categories < 0))
+        return judged
 
 
 def has_names(sentences: Sequence[Sentence]) -> bool:
@@ -47,15 +48,6 @@ def has_names(sentences: Sequence[Sentence]) -> bool:
         for mwe in s.mwes
     ]
     return sum(capitalised) > 0.05 * len(capitalised)
-
-
-def _verbal_only_files(sentences: Sequence[Sentence]) -> set[str]:
-    kinds: dict[str, Counter[bool]] = defaultdict(Counter)
-    for sentence in sentences:
-        kinds[sentence.origin[0]].update(is_verbal(mwe.category) for mwe in sentence.mwes)
-    if not any(kind[False] > 0.2 * kind.total() for kind in kinds.values()):
-        return set()
-    return {name for name, kind in kinds.items() if kind[True] and not kind[False]}
 
 
 def split(
@@ -70,26 +62,22 @@ def split(
 ) -> list[Fold]:
     random = np.random.default_rng(seed)
     groups: list[list[int]] = [[] for _ in range(count)]
-    for _, of_file in groupby(range(len(sentences)), lambda i: sentences[i].origin[0]):
+    for _, of_file in groupby(range(len(sentences)), lambda i: corpus_of(sentences[i])):
         own, owners = list(of_file), random.permutation(count * _STRETCHES) % count
         for i, index in enumerate(own):
             groups[owners[i * len(owners) // len(own)]].append(index)
-    partial = _verbal_only_files(sentences)
     folds = []
     for indices in filter(None, groups):
         group = [sentences[index] for index in indices]
         words = arrange(group, vocabulary, parsed=parsed, names=names)
-        verbal_only, verbs = np.zeros((2, len(words)), np.bool_)
+        rows = np.ones((len(group), len(categories)), np.bool_)
         gold: dict[tuple[int, ...], int] = {}
-        for sentence, start in zip(group, words.starts.tolist(), strict=True):
+        for sentence, start, row in zip(group, words.starts.tolist(), rows, strict=True):
             for mwe in sentence.mwes:
                 if len(mwe.words) <= LONGEST:
                     gold[tuple(start + i for i in mwe.words)] = categories.index(mwe.category)
-            if sentence.origin[0] in partial:
-                verbal_only[start : start + len(sentence.forms)] = True
-                verbs[
-                    [start + i for i, t in enumerate(sentence.column("UPOS") or ()) if t == "VERB"]
-                ] = True
+            if (scope := scope_of(sentence)) and scope.kinds != TARGET:
+                row[:] = [*map(scope.marks, categories)]
         annotations = [
             Annotation(
                 tuple(words["lemma"].take(at).tolist()),
@@ -106,8 +94,8 @@ def split(
                 places,
                 annotations,
                 np.ones(len(gold), "f"),
-                verbal_only,
-                verbs,
+                Judged.of(group, words.starts.tolist()),
+                rows,
             )
         )
     uses = Counter(sum(lemmas) for fold in folds for lemmas, _, _ in fold.annotations)

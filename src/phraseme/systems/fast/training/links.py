@@ -52,7 +52,7 @@ class LinkTrainer:
                     within_sentence(fold.words, np.arange(len(fold.words)), apart)
                 )
                 negative = random.random(len(left)) < rate
-                negative &= ~fold.unjudged(np.stack([left, left + distance], 1))
+                negative &= fold.judged(np.stack([left, left + distance], 1))
                 left = left[negative | (gold[distance, left] > 0)]
                 sums = parts[0][:, left] + parts[1][:, left + distance]
                 slots = self._keys.slots(fold.words, sums, left, apart).T.astype(np.int32)

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraseme.arrays import Ints, Keys
-from phraseme.categories import is_verbal
 from phraseme.corpus import Sentence
 from phraseme.decoding import best_threshold
 from phraseme.evaluation.measures import Score
@@ -64,7 +63,6 @@ def train_scorer(
             + templates.LISTED_CATEGORIES * bool(listed)
         ),
         listed=listed,
-        verbal=np.array([*map(is_verbal, categories)]),
         gaps=_widest_gaps(sentences, categories),
     )
     examples = []
