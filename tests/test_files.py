@@ -21,8 +21,8 @@ def test_a_receipt_needs_no_extended_attributes(tmp_path, monkeypatch):
         raise OSError
 
     monkeypatch.setattr(os, "setxattr", refuse, raising=False)
-    files.write_text(["a"], path := tmp_path / ("語" * 83), "note")
-    assert files.receipt_of(path) == "note"
+    files.write_text(["a"], path := tmp_path / ("語" * 83))
+    assert files.receipt_of(path).digest == files.digest(path)
 
 
 def test_an_input_is_refused_under_any_name(tmp_path):

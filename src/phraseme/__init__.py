@@ -6,7 +6,9 @@ from phraseme.evaluation.comparison import compare
 from phraseme.evaluation.evaluation import evaluate
 from phraseme.evaluation.folders import evaluate_folders
 from phraseme.formats import read
+from phraseme.formats.tokens import join_mwes
 from phraseme.formats.validation import validate
+from phraseme.integrations.dataframes import tag_column
 from phraseme.lexicon.entries import Entry
 from phraseme.lexicon.extraction import extract, write_lexicon
 from phraseme.lexicon.reading import read_lexicon
@@ -32,9 +34,11 @@ __all__ = [
     "evaluate",
     "evaluate_folders",
     "extract",
+    "join_mwes",
     "load",
     "read",
     "read_lexicon",
+    "tag_column",
     "train",
     "validate",
     "write",

@@ -1,10 +1,14 @@
 """Sentences and their multiword expressions: plain data that every other module shares."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 Span = tuple[int, int]
+
+Location = Mapping[str, str | int]
+"""A ``file``, and in it a ``line``, ``cue`` and ``time``, ``chapter``, ``page``, ``row``, …"""
 
 REJECTED = "NotMWE"
 """The category with which annotators mark a candidate that they turned down."""
@@ -37,6 +41,19 @@ class Mwe:
         """The number of other words between the first and the last."""
         return self.words[-1] - self.words[0] + 1 - len(self.words)
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "words": list(self.words),
+            "spans": list(map(list, self.spans)),
+            "text": self.text,
+            "lemma": self.lemma,
+            "category": self.category,
+            "score": self.score,
+            "seen": self.seen,
+            "listed": self.listed,
+            "meaning": self.meaning,
+        }
+
 
 class Word(NamedTuple):
     form: str
@@ -51,9 +68,29 @@ class Passage:
     text: str
     start: int
     spans: Sequence[Span]
+    anchors: Sequence[tuple[int, int]] = ()
+    """Where the input has markup that the text lacks: its offset after it, and the index in text.
+
+    For ``<b>Give</b> up``, the text is "Give up", the start is 3 and the one anchor is (11, 4).
+    """
+
+    def index(self, offset: int) -> int:
+        """The position in the text of an offset into the input."""
+        rank = bisect_right(self.anchors, (offset, len(self.text)))
+        source, index = self.anchors[rank - 1] if rank else (self.start, 0)
+        limit = self.anchors[rank][1] if rank < len(self.anchors) else len(self.text)
+        return min(index + offset - source, limit)
+
+    def without_markup(self) -> "Passage":
+        if not self.anchors:
+            return self
+        return Passage(self.text, 0, [(self.index(a), self.index(b)) for a, b in self.spans])
 
     def quote(self, spans: Iterable[Span]) -> str:
         """The text of some words, each written token once, with a space where they stand apart."""
+        if self.anchors:
+            indices = [(self.index(start), self.index(end)) for start, end in spans]
+            return Passage(self.text, 0, ()).quote(indices)
         parts, reached = [], None
         for start, end in dict.fromkeys(spans):
             if reached is not None and start != reached:
@@ -126,6 +163,18 @@ def _align(text: str, tokens: Iterable[tuple[str, int, bool]]) -> Passage | None
     return Passage(text, 0, spans)
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Record:
+    """A row of a table, or a line of JSON. The sentences of its text share this one object."""
+
+    fields: Mapping[str, Any]
+    """The user's own, the text among them."""
+    column: str
+    """The field that holds the text."""
+    start: int = 0
+    """The offset of the text's first character."""
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """A sentence's words and MWEs, with the raw text or the rows that they came from."""
@@ -137,6 +186,11 @@ class Sentence:
     """False for raw text and blind files, where having no MWEs says nothing."""
     origin: tuple[str, int] = ("<input>", 1)
     """The file and the line, for messages."""
+    location: Location | None = None
+    """Where in a document it starts, or in which of several files."""
+    record: Record | None = None
+    empties: tuple[Sequence["Sentence"], Sequence["Sentence"]] = ((), ())
+    """The records with no words before and after it, which no tagger sees but a writer keeps."""
 
     @classmethod
     def from_words(cls, forms: Iterable[str], **columns: Sequence[str]) -> "Sentence":
@@ -162,6 +216,18 @@ class Sentence:
     def words(self) -> list[Word]:
         return [Word(f, *span) for f, span in zip(self.forms, self.passage.spans, strict=True)]
 
+    @property
+    def place(self) -> str:
+        """Where it is from, in words: ``film.srt, cue 12, 00:01:02`` or ``book.txt, line 3``."""
+        location = self.location or {"file": self.origin[0], "line": self.origin[1]}
+        named = (f"{v}" if k in ("file", "time") else f"{k} {v}" for k, v in location.items())
+        return ", ".join(named)
+
+    @property
+    def fields(self) -> Mapping[str, Any]:
+        """The cells of its row, or the user's own fields of its JSON record."""
+        return self.record.fields if self.record else {}
+
     def column(self, name: str) -> Sequence[str] | None:
         """The cells of a CoNLL-U column, or None if it is absent or holds only ``_``."""
         cells = self.source.columns.get(name) if isinstance(self.source, Table) else None
@@ -183,10 +249,36 @@ class Sentence:
                 text = passage.quote(spans)
                 found = mwe.words, mwe.category, lemma, mwe.score, mwe.seen
                 placed.append(Mwe(*found, spans, text, mwe.meaning, mwe.listed))
-        return Sentence(self.forms, self.source, tuple(placed), True, self.origin)
+        context = self.origin, self.location, self.record, self.empties
+        return Sentence(self.forms, self.source, tuple(placed), True, *context)
+
+    def without_markup(self) -> "Sentence":
+        """This sentence with offsets that index its text without a break, as a view needs them."""
+        if not isinstance(self.source, Passage) or not self.source.anchors:
+            return self
+        plain = replace(self, source=self.source.without_markup())
+        return plain.with_mwes(self.mwes) if self.mwes else plain
+
+    def as_json(self) -> dict[str, Any]:
+        """Lists, dictionaries, strings and numbers; ``mwes`` is None if it is not annotated."""
+        passage = self.passage
+        plain = {
+            "text": passage.text,
+            "start": passage.start,
+            "words": [
+                {"form": form, "start": start, "end": end}
+                for form, (start, end) in zip(self.forms, passage.spans, strict=True)
+            ],
+            "mwes": [mwe.as_json() for mwe in self.mwes] if self.annotated or self.mwes else None,
+        }
+        if self.location:
+            plain["place"] = dict(self.location)
+        if passage.anchors:
+            plain["anchors"] = list(map(list, passage.anchors))
+        return plain
 
     def _repr_html_(self) -> str:
         # The one import against the grain: notebooks look for this method by name.
         from phraseme.views.html import fragment
 
-        return fragment([self])
+        return fragment([self.without_markup()])

@@ -1,33 +1,35 @@
 """Opening files, compressed or not, and replacing them whole or not at all."""
 
+import bz2
 import glob
 import gzip
 import hashlib
 import io
+import json
 import lzma
 import os
 import re
 import secrets
 import shutil
-import stat
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from stat import S_ISDIR, S_ISREG
 from typing import IO, Any
 
 from phraseme.errors import InputError, OutputError, describe
 
 StrPath = str | os.PathLike[str]
 
-_COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".xz": lzma}
+_COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".xz": lzma, ".bz2": bz2}
 _DESCRIPTOR = re.compile(r"/dev/std(in|out|err)|/(dev|proc/\w+)/fd/\d+")
 _ATTRIBUTE = "user.phraseme.receipt"
 
 
 def bare(path: StrPath) -> Path:
-    """The path without its ``.gz`` or ``.xz``."""
+    """The path without its ``.gz``, ``.xz`` or ``.bz2``."""
     path = Path(path)
     return path.with_suffix("") if path.suffix.lower() in _COMPRESSIONS else path
 
@@ -69,12 +71,13 @@ def _beside(path: Path, ending: str) -> Path:
     return _hidden(path, f"{secrets.token_hex(4)}.{ending}")
 
 
-def same(first: StrPath, second: StrPath) -> bool:
-    """Whether two paths lead to one file that exists. ``-`` is standard input."""
+def same(first: StrPath | int, second: StrPath) -> bool:
+    """Whether two paths or descriptors lead to one file or folder. ``-`` is standard input."""
     try:
-        return os.path.samefile(*(0 if p == "-" else p for p in (first, second)))  # noqa: PTH121
+        one, other = (os.stat(0 if path == "-" else path) for path in (first, second))  # noqa: PTH116
     except OSError:
         return False
+    return os.path.samestat(one, other) and (S_ISREG(one.st_mode) or S_ISDIR(one.st_mode))
 
 
 def is_stream(path: StrPath) -> bool:
@@ -84,32 +87,58 @@ def is_stream(path: StrPath) -> bool:
     return Path(path).exists() and not Path(path).is_file() and not Path(path).is_dir()
 
 
-def leave_receipt(path: Path, note: str = "", *, beside: bool = False) -> None:
-    """Record that we wrote this file, and with what content.
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """What we note of an output, so that a later run can tell it from a person's work."""
 
-    The receipt is an extended attribute. It is a hidden file where the file system has none, or
-    if asked for ``beside``, so that it is copied with the folder.
+    digest: str = ""
+    source: str | None = None
+    """Its first input, relative to its folder. For a file rewritten in place, its own name."""
+    tagged: bool = False
+    """Whether its MWEs are a model's."""
+    signature: str = ""
+    """A digest of the input, model and options of a shard."""
+
+
+def leave_receipt(
+    path: Path, receipt: Receipt, *, draft: Path | None = None, beside: bool = False
+) -> None:
+    """Record that we wrote this file, or the draft that is about to replace it.
+
+    The receipt is an extended attribute. It is a hidden file where the file system has none, and
+    also if asked for ``beside``, so that it is copied with the folder.
     """
-    receipt = f"{note} {digest(path)}".encode()
-    if not beside and sys.platform == "linux":
-        with suppress(OSError):
-            os.setxattr(path, _ATTRIBUTE, receipt)
-            return
-    with replacing(_hidden(path, "done")) as stream:
-        stream.write(receipt)
-
-
-def receipt_of(path: StrPath) -> str | None:
-    """The note on a file that we wrote and that nobody has changed since; None for any other."""
-    path, receipts = Path(os.path.realpath(path)), []
-    with suppress(OSError):
-        receipts.append(_hidden(path, "done").read_bytes())
+    receipt = replace(receipt, digest=digest(draft or path))
     if sys.platform == "linux":
         with suppress(OSError):
-            receipts.append(os.getxattr(path, _ATTRIBUTE))
-    ending = f" {digest(path)}".encode() if receipts and path.is_file() else None
-    notes = (r.removesuffix(ending) for r in receipts if ending and r.endswith(ending))
-    return next((note.decode(errors="replace") for note in notes), None)
+            os.setxattr(draft or path, _ATTRIBUTE, json.dumps(asdict(receipt)).encode())
+            if not beside:
+                return
+    # Until the draft is renamed, the earlier file needs its receipt too.
+    kept = [receipt, *filter(None, [draft and receipt_of(path)])]
+    with replacing(_hidden(path, "done")) as stream:
+        stream.writelines(json.dumps(asdict(each)).encode() + b"\n" for each in kept)
+
+
+def receipts(path: StrPath) -> Iterator[Receipt]:
+    """The receipts of a file, whether or not it has been changed since."""
+    path, lines = Path(os.path.realpath(path)), []
+    if sys.platform == "linux":
+        with suppress(OSError):
+            lines.append(os.getxattr(path, _ATTRIBUTE))
+    with suppress(OSError):
+        lines += _hidden(path, "done").read_bytes().splitlines()
+    for line in lines:
+        with suppress(ValueError, TypeError):
+            # The first release wrote a signature, a space and the digest.
+            yield Receipt(**json.loads(line)) if b"{" in line else Receipt(line[-64:].decode())
+
+
+def receipt_of(path: StrPath) -> Receipt | None:
+    """The receipt of a file that we wrote and that nobody has changed since."""
+    found = list(receipts(path))
+    content = digest(Path(path)) if found and Path(path).is_file() else None
+    return next((receipt for receipt in found if receipt.digest == content), None)
 
 
 def guard_output(
@@ -125,6 +154,8 @@ def guard_output(
     content but no valid receipt: a person made or corrected it. A folder is refused if it holds
     something that is read. ``lossless`` says that the output keeps all that the file has now.
     """
+    if path == "-" and not force and any(same(1, read) for read in reads if read):
+        raise OutputError("standard output is an input of this run")
     if force or is_stream(path):
         return
     try:
@@ -133,7 +164,7 @@ def guard_output(
         return
     except OSError as error:
         raise OutputError(describe(error)) from None
-    target, is_folder = Path(path).resolve(), stat.S_ISDIR(status.st_mode)
+    target, is_folder = Path(path).resolve(), S_ISDIR(status.st_mode)
 
     def is_read(read: StrPath) -> bool:
         inner, outer = (Path(os.path.realpath(read)), target) if is_folder else (target, read)
@@ -145,8 +176,12 @@ def guard_output(
         return
     elif any(map(is_read, filter(None, reads))):
         cause = f"{'holds' if is_folder else 'is'} an input of this run"
-    elif not is_folder and status.st_size and receipt_of(path) is None:
+    elif is_folder or not status.st_size:
+        return
+    elif (receipt := receipt_of(path)) is None:
         cause = "was not written by phraseme, or has been changed since"
+    elif receipt.source == target.name:
+        cause = "was rewritten in place, so it cannot be made again"
     else:
         return
     raise OutputError(f"{path}: {cause}; choose another output, or replace it with --force")
@@ -171,15 +206,24 @@ def remove_drafts(path: Path) -> None:
     for draft in path.parent.glob(f"{stem}{'[0-9a-f]' * 8}.part"):
         with suppress(OSError):
             with draft.open("r+b") as stream:
-                # A draft is empty for a moment before its lock is taken.
-                young = not stream.read(1) and time.time() - draft.stat().st_mtime < 2
-                abandoned = not young and _lock(stream.fileno())
-            if abandoned:
+                if _lock(stream.fileno()) and sys.platform != "win32":
+                    draft.unlink()
+            if sys.platform == "win32":
                 draft.unlink()
 
 
+def _new_draft(target: Path) -> tuple[Path, IO[bytes]]:
+    while True:
+        draft = _beside(target, "part")
+        stream = draft.open("xb")
+        # Another run may have taken it for abandoned just before it was locked.
+        if _lock(stream.fileno()) and draft.exists():
+            return draft, stream
+        stream.close()
+
+
 @contextmanager
-def replacing(path: StrPath) -> Iterator[IO[bytes]]:
+def replacing(path: StrPath, receipt: Receipt | None = None) -> Iterator[IO[bytes]]:
     """A stream whose bytes take the place of the file only if the block ends without an error."""
     if is_stream(path) or Path(path).is_dir():
         # Appending, since /dev/stdout may stand for a log that the shell opened with >>.
@@ -191,15 +235,16 @@ def replacing(path: StrPath) -> Iterator[IO[bytes]]:
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(2, "No such folder", str(Path(path).parent))
-    draft = _beside(target, "part")
+    draft, stream = _new_draft(target)
     try:
-        with draft.open("xb") as stream:
-            _lock(stream.fileno())
+        with stream:
             if target.exists():
                 shutil.copymode(target, draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+            if receipt:
+                leave_receipt(target, receipt, draft=draft)
             if sys.platform == "win32":
                 stream.close()
             draft.replace(target)
@@ -227,7 +272,7 @@ def replacing_folder(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(path: StrPath, note: str = "") -> Iterator[IO[bytes]]:
+def writing(path: StrPath) -> Iterator[IO[bytes]]:
     """An output, compressed as its name says, with a receipt; ``-`` is standard output."""
     if path == "-":
         if sys.stdout is None:
@@ -236,20 +281,19 @@ def writing(path: StrPath, note: str = "") -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with replacing(path) as raw:
+    # The files in a draft of a folder are no outputs by themselves.
+    with replacing(path, None if Path(path).parent.match(".*.part") else Receipt()) as raw:
         packers = {
             # No name and no date inside, so that equal data gives equal files.
             ".gz": lambda: gzip.GzipFile("", "wb", 6, raw, mtime=0),
             ".xz": lambda: lzma.LZMAFile(raw, "wb"),  # noqa: SIM115
+            ".bz2": lambda: bz2.BZ2File(raw, "wb"),
         }
         with packers.get(Path(path).suffix.lower(), lambda: nullcontext(raw))() as stream:
             yield stream
-    # The files in a draft of a folder are no outputs by themselves.
-    if not is_stream(path) and not Path(path).parent.match(".*.part"):
-        leave_receipt(Path(path).resolve(), note)
 
 
-def write_text(parts: Iterable[str], path: StrPath, note: str = "") -> None:
+def write_text(parts: Iterable[str], path: StrPath) -> None:
     """Write UTF-8 through `writing`."""
-    with writing(path, note) as stream:
+    with writing(path) as stream:
         stream.writelines(part.encode() for part in parts)

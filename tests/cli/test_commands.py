@@ -10,7 +10,8 @@ import pytest
 from samples import cupt, toy_corpus
 
 import phraseme
-from phraseme.parallel import pipeline, shards
+from phraseme import files
+from phraseme.parallel import shards, tasks
 from phraseme.reproduce.data import Benchmark
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, terminals and limits")
@@ -56,6 +57,7 @@ def test_a_pipe_gets_json_lines_in_utf_8_whatever_the_locale(run):
         "mwes": [],
     }
     assert second["mwes"][0].pop("score") > 0.3
+    del second["mwes"][0]["listed"], second["mwes"][0]["meaning"]
     assert second["mwes"] == [
         {
             "words": [1, 5],
@@ -87,10 +89,10 @@ def test_a_pipe_gets_json_lines_in_utf_8_whatever_the_locale(run):
 )
 def test_errors_are_one_line_and_lose_nothing(run, tmp_path, arguments, status, message):
     (tmp_path / "bad.cupt").write_text(cupt("a b").replace("2\t", "2 "))
-    (tmp_path / "out.jsonl").write_text("earlier")
+    files.write_text(["earlier"], tmp_path / "out.jsonl")
     done = run(*arguments, status=status)
     assert message in done.stderr and done.stderr.count("\n") == 1
-    assert (tmp_path / "out.jsonl").read_text() == "earlier" and len(list(tmp_path.iterdir())) == 2
+    assert (tmp_path / "out.jsonl").read_text() == "earlier" and not list(tmp_path.glob(".*.part"))
 
 
 def test_a_piped_corpus_is_not_taken_for_text(run):
@@ -134,7 +136,7 @@ def test_shards_are_resumed_and_a_bad_one_stops_no_other(run, tmp_path, toy_mode
 
 
 def test_an_unforeseen_error_in_one_shard_stops_no_other(tmp_path):
-    class Greedy(pipeline.Tagging):
+    class Greedy(tasks.Tagging):
         def work(self, sentences):
             if sentences[0].text == "Huge":
                 raise MemoryError
@@ -179,6 +181,7 @@ def test_tagging_imports_no_extra():
         "uvicorn",
         "distributed",
         "dask",
+        *("defusedxml", "openpyxl", "pandas", "polars", "pyarrow", "pypdfium2", "pyromark"),
     }
 
 
@@ -228,18 +231,18 @@ def test_a_closed_pipe_ends_cleanly(toy_model, tmp_path):
 @posix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_stopped_run_leaves_the_earlier_output(tmp_path, name):
-    (out := tmp_path / "out.jsonl").write_text("earlier")
+    files.write_text(["earlier"], out := tmp_path / "out.jsonl")
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
     # A shell's background job inherits a deaf ear for Ctrl-C.
     listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([*COMMAND, "convert", "-o", out], preexec_fn=listen, **pipes) as process:
         process.stdin.write(LONG_TEXT.encode())
-        while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:
+        while not list(tmp_path.glob(".*.part")) and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(getattr(signal, name))
         assert process.wait(30) != 0 and b"Traceback" not in process.stderr.read()
     assert out.read_text() == "earlier" and (
-        name == "SIGKILL" or len(list(tmp_path.iterdir())) == 1
+        name == "SIGKILL" or not list(tmp_path.glob(".*.part"))
     )
 
 
@@ -247,10 +250,10 @@ def test_a_stopped_run_leaves_the_earlier_output(tmp_path, name):
 def test_a_full_disk_leaves_the_earlier_output(run, tmp_path):
     import resource
 
-    (tmp_path / "out.jsonl").write_text("earlier")
+    files.write_text(["earlier"], tmp_path / "out.jsonl")
     limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))}
     run("convert", "-o", "out.jsonl", input=LONG_TEXT, status=1, **limit)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+    assert [p.read_text() for p in tmp_path.iterdir() if p.suffix != ".done"] == ["earlier"]
 
 
 @posix

@@ -27,6 +27,10 @@ RELEASE = (
         (RELEASE + RELEASE, {"edition": "2.0"}, "not unique"),
         (RELEASE[:-1], {"edition": "2.0"}, "no blank line"),
         ("\ufeff" + RELEASE, {"edition": "2.0"}, "byte-order mark"),
+        (RELEASE.replace("= go", "= went"), {"edition": "2.0"}, "differs from the forms"),
+        (RELEASE.replace("full", "full "), {"edition": "2.0"}, ":4: a cell has a space"),
+        (RELEASE.replace("_\t0", "Tense:past\t0"), {"edition": "2.0"}, "bad FEATS"),
+        (RELEASE.replace("_\t0", "B=C|A=D\t0"), {"edition": "2.0"}, "must be sorted"),
         (RELEASE.replace("VERB", "_"), {"edition": "2.0"}, "not a UPOS"),
     ],
 )

@@ -5,7 +5,7 @@ import pytest
 from samples import toy_corpus
 
 from phraseme.formats import Source
-from phraseme.parallel import pipeline, shards
+from phraseme.parallel import pipeline, shards, tasks
 
 distributed = pytest.importorskip("distributed")
 
@@ -15,7 +15,7 @@ def test_a_cluster_that_loses_a_worker_writes_what_one_process_does(toy, tmp_pat
     for seed in range(8):
         text = " ".join(sentence.text for sentence in toy_corpus(3000, seed))
         (tmp_path / f"in/{seed}.txt").write_text(text)
-    task = pipeline.Tagging(toy, "jsonl")
+    task = tasks.Tagging(toy, "jsonl")
     options = {
         "n_workers": 2,
         "threads_per_worker": 1,

@@ -56,7 +56,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     warnings.showwarning = lambda message, *args, **kwargs: say(f"warning: {message}")
     try:
-        app(prog_name="phraseme")
+        # Globs are ours to expand, and --text is no glob.
+        app(prog_name="phraseme", windows_expand_args=False)
     except (PhrasemeError, OSError) as error:
         say(f"phraseme: {describe(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

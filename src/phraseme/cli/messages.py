@@ -11,14 +11,15 @@ _PATIENCE = 1.0
 
 
 def say(message: str) -> None:
-    print(one_line(message), file=sys.stderr, flush=True)
+    if sys.stderr is not None:
+        print(one_line(message), file=sys.stderr, flush=True)
 
 
 class Meter:
     """Progress through stages, with the time left; or through words, with their rate."""
 
     def __init__(self, *, quiet: bool = False) -> None:
-        self._wanted = sys.stderr.isatty() and not quiet
+        self._wanted = sys.stderr is not None and sys.stderr.isatty() and not quiet
         self._started = time.monotonic()
         self._words = 0
         self._bars: Any = None

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from phraseme.formats import FORMATS
-from phraseme.output import WRITERS
+from phraseme.formats import READERS
+from phraseme.output import FORMATS
 
 Inputs = Annotated[
     list[str] | None,
@@ -28,8 +28,8 @@ LexiconFile = Annotated[
 MinScore = Annotated[
     float | None, Option(metavar="P", help="From 0 to 1; higher trades recall for precision.")
 ]
-From = Annotated[str | None, Option("--from", metavar="FORMAT", help=", ".join(FORMATS))]
-To = Annotated[str | None, Option("--to", metavar="FORMAT", help=", ".join(WRITERS))]
+From = Annotated[str | None, Option("--from", metavar="FORMAT", help=", ".join(READERS))]
+To = Annotated[str | None, Option("--to", metavar="FORMAT", help=", ".join(FORMATS))]
 Output = Annotated[
     str,
     Option("--output", "-o", metavar="FILE", help="A folder/ gets one file for each input."),

@@ -1,11 +1,14 @@
-"""CoNLL-U. It has no column for MWEs, so they travel in MISC, as in ``Mwe=1:VID``."""
+"""CoNLL-U. It has no column for MWEs, so they travel in MISC, as further columns do."""
 
-from phraseme.corpus import Sentence
+from collections.abc import Iterable, Iterator
+
+from phraseme.corpus import Passage, Sentence
 from phraseme.formats import codes, rows
 from phraseme.formats.blocks import Block
-from phraseme.formats.rows import CONLLU, MWE
+from phraseme.formats.rows import CONLLU, CUPT, MWE
 
 _KEY = "Mwe="
+_UNNUMBERED = "# sent_id = \n"
 
 
 def parse(block: Block) -> list[Sentence]:
@@ -29,9 +32,27 @@ def _take_code(misc: str) -> tuple[str, str]:
 def render(sentence: Sentence) -> str:
     table = rows.table_of(sentence)
     misc = list(table.columns.get("MISC") or ["_"] * len(sentence.forms))
+    for name, cells in table.columns.items():
+        if name not in CUPT:
+            pairs = zip(misc, cells, strict=True)
+            misc = [old if new == "_" else _add(old, _attribute(name, new)) for old, new in pairs]
     if sentence.annotated:
         for i, cell in enumerate(codes.encode(sentence.mwes, len(misc), "*")):
             # A lone "Mwe=*" tells a sentence with no MWEs from one that nobody has annotated.
             if cell != "*" or (i == 0 and not sentence.mwes):
-                misc[i] = _KEY + cell if misc[i] == "_" else f"{misc[i]}|{_KEY}{cell}"
-    return rows.render(CONLLU, {**table.columns, "MISC": misc}, table.others)
+                misc[i] = _add(misc[i], _KEY + cell)
+    identifier = _UNNUMBERED if isinstance(sentence.source, Passage) else ""
+    return identifier + rows.render(CONLLU, {**table.columns, "MISC": misc}, table.others)
+
+
+def _attribute(column: str, cell: str) -> str:
+    """A further column's cell as a part of MISC, with a bar escaped as CoNLL-U's tools do it."""
+    return column + "=" + cell.replace("\\", "\\\\").replace("|", "\\p")
+
+
+def _add(misc: str, attribute: str) -> str:
+    return attribute if misc == "_" else f"{misc}|{attribute}"
+
+
+def frame(rendered: Iterable[str]) -> Iterator[str]:
+    return (rows.numbered(text, _UNNUMBERED, number) for number, text in enumerate(rendered, 1))

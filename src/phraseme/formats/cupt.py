@@ -73,8 +73,6 @@ def frame(rendered: Iterable[str]) -> Iterator[str]:
         if header != current:
             current = header
             yield header + "\n"
-        if body.startswith(_UNNUMBERED):
-            body = f"{_UNNUMBERED[:-1]}{number}\n{body[len(_UNNUMBERED) :]}"
-        yield body
+        yield rows.numbered(body, _UNNUMBERED, number)
     if not current:
         yield f"# global.columns = {' '.join(CUPT)}\n"

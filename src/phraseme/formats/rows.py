@@ -123,6 +123,8 @@ def parse(block: Block, header: tuple[str, ...]) -> list[Rows]:
         # Comments that no sentence follows stay below the last, after its blank line.
         last = sentences[-1]
         last.others += [(len(last.columns["FORM"]), row) for row in ("", *closing)]
+    elif closing and block.offset:
+        warnings.warn(f"{block.name}:{block.line}: comments with no sentence", stacklevel=2)
     return sentences
 
 
@@ -161,8 +163,11 @@ def table_of(sentence: Sentence) -> Table:
     """A sentence's rows; raw text gets ranges and ``SpaceAfter=No`` from its offsets."""
     if not isinstance(passage := sentence.source, Passage):
         return passage
+    passage = passage.without_markup()
     spans = passage.spans
-    others: list[Other] = [(0, "# text = " + " ".join(passage.text.split()))]
+    comments = {"place": sentence.place} if sentence.location else {}
+    comments["text"] = passage.text
+    others: list[Other] = [(0, " ".join(f"# {k} = {v}".split())) for k, v in comments.items()]
     misc: list[str] = []
     for span, group in groupby(spans):
         first, last = len(misc), len(misc) + len(list(group))
@@ -189,6 +194,11 @@ def mwe_column(sentence: Sentence, table: Table) -> tuple[Sequence[str], bool]:
         ):
             return own, True
     return codes.encode(sentence.mwes, length, "*"), False
+
+
+def numbered(text: str, blank: str, number: int) -> str:
+    """Put a number into the first line of a sentence, if that is the ``blank`` one for its ID."""
+    return f"{blank[:-1]}{number}\n{text[len(blank) :]}" if text.startswith(blank) else text
 
 
 def render(

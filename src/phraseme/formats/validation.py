@@ -1,5 +1,6 @@
 """Checking a file against the rules of the official PARSEME validators."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,12 +10,18 @@ from phraseme.corpus import Sentence, Table
 from phraseme.errors import InputError, UsageError
 from phraseme.files import StrPath
 from phraseme.formats import Source, codes, rows
+from phraseme.formats.blocks import Block
 from phraseme.formats.rows import MWE
 from phraseme.text.words import Splitter
 
 _UPOS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 )
+
+_FEATURE = re.compile(
+    r"([A-Z0-9][A-Za-z0-9]*(?:\[[a-z0-9]+\])?)=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*"
+)
+_SPACED_CELL = re.compile(r"(?:^|\t)[^\S\t]|[^\S\t](?:\t|$)|[^\S\t]{2}")
 
 _Problem = tuple[int, str]
 
@@ -39,10 +46,12 @@ def validate(
         source = replace(source, stated_format="cupt")
     is_cupt, block = source.format == "cupt", None
     try:
-        for block in source.blocks("und"):
+        for block in filter(lambda each: each.text or each.documents, source.blocks("und")):
             problems: list[_Problem] = []
             if is_cupt and block.offset == 0:
                 problems += _opening(block.text, edition)
+            if is_cupt and edition == "2.0":
+                problems += _spaces(block)
             for sentence in source.parse(block, Splitter()):
                 if is_cupt:
                     problems += _cells(sentence, edition, blind)
@@ -65,6 +74,25 @@ def _opening(text: str, edition: str | None) -> Iterator[_Problem]:
     header = rows.declared_header(text.removeprefix("\ufeff").partition("\n")[0]) or ()
     if MWE not in header or (edition == "2.0" and "ID" not in header):
         yield 1, f"the first line must be '# global.columns = ID FORM … {MWE}'"
+
+
+def _spaces(block: Block) -> Iterator[_Problem]:
+    """From the lines themselves, since reading strips some of them."""
+    for number, line in enumerate(block.text.split("\n"), block.line):
+        if not line.startswith("#") and _SPACED_CELL.search(line):
+            yield number, "a cell has a space at its start or end, or two in a row"
+
+
+def _features(cell: str) -> str | None:
+    """What is wrong with a FEATS cell."""
+    found = [_FEATURE.fullmatch(feature) for feature in cell.split("|")]
+    names = [each[1].lower() for each in found if each]
+    if len(names) < len(found):
+        return None if cell == "_" else f"bad FEATS {cell[:40]!r}; expected Case=Nom|Number=Sing"
+    features = cell.lower().split("|")
+    if len(set(names)) < len(names) or features != sorted(features):
+        return "FEATS must be sorted, and name each feature once"
+    return None
 
 
 def _word_lines(sentence: Sentence, table: Table) -> Sequence[int]:
@@ -121,8 +149,16 @@ def _rules_of_2_0(sentence: Sentence, identifiers: set[str]) -> Iterator[_Proble
     for key in ("sent_id", "metadata"):
         if table.comment(key) is not None:
             yield first, f"a release has no '# {key}' comment"
-    if table.comment("text") is None:
+    written = "".join(form + " " * space for form, _, space in table.tokens())
+    if (text := table.comment("text")) is None:
         yield first, "expected '# text = …'"
+    elif text.split() != written.split():
+        yield first, "'# text' differs from the forms and their SpaceAfter=No"
+    for line, cell in zip(
+        _word_lines(sentence, table), table.columns.get("FEATS", ()), strict=False
+    ):
+        if cause := _features(cell):
+            yield line, cause
     blank = ["_"] * len(sentence.forms)
     columns = [table.columns.get(name, blank) for name in ("FORM", "UPOS", "HEAD", "DEPREL")]
     for line, form, upos, head, relation in zip(

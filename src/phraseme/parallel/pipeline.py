@@ -1,69 +1,26 @@
 """Running a task over files, block by block, in this process or in several."""
 
-import signal
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any
 
-from phraseme.corpus import Sentence
+from phraseme import files, output
 from phraseme.errors import PhrasemeError
 from phraseme.files import StrPath
 from phraseme.formats import Source
 from phraseme.formats.blocks import Block
-from phraseme.lexicon.extraction import Extraction, write_lexicon
-from phraseme.output import WRITERS, write_rendered
-from phraseme.tagger import Tagger
+from phraseme.parallel.tasks import Task
 from phraseme.text.words import Splitter
 
-
-class Task(Protocol):
-    @property
-    def tagger(self) -> Tagger | None: ...
-
-    @property
-    def format(self) -> str: ...
-
-    def work(self, sentences: Sequence[Sentence]) -> Any:
-        """One block's result, in any process."""
-
-    def finish(self, results: Iterable[Any], path: StrPath) -> None:
-        """Write the results of all blocks, which come in order."""
-
-
-@dataclass(frozen=True, slots=True)
-class Tagging:
-    """Tag and write; with no tagger, only convert."""
-
-    tagger: Tagger | None
-    format: str
-
-    def work(self, sentences: Sequence[Sentence]) -> list[str]:
-        tagged = self.tagger.stream(sentences) if self.tagger else sentences
-        return list(map(WRITERS[self.format].render, tagged))
-
-    def finish(self, results: Iterable[list[str]], path: StrPath) -> None:
-        write_rendered(chain.from_iterable(results), path, self.format)
-
-
-@dataclass(frozen=True, slots=True)
-class Extracting:
-    tagger: Tagger | None
-    format: str
-
-    def work(self, sentences: Sequence[Sentence]) -> Extraction:
-        extraction = Extraction()
-        extraction.add(sentences, self.tagger)
-        return extraction
-
-    def finish(self, results: Iterable[Extraction], path: StrPath) -> None:
-        total = Extraction()
-        for extraction in results:
-            total.merge(extraction)
-        write_lexicon(total.expressions(), path, self.format)
-
+_Done = tuple[Any, int, bool]
+"""A block's result, its number of words, and whether the input paused after it."""
 
 _PLAIN = Splitter()
 _worker_task: Task
@@ -73,80 +30,103 @@ def _splitter(task: Task) -> Splitter:
     return task.tagger.splitter if task.tagger else _PLAIN
 
 
-def _work(task: Task, source: Source, block: Block) -> tuple[Any, int]:
+def _work(task: Task, source: Source, block: Block) -> _Done:
     sentences = source.parse(block, _splitter(task))
-    return task.work(sentences), sum(len(sentence.forms) for sentence in sentences)
+    return task.work(sentences), sum(len(sentence.forms) for sentence in sentences), block.paused
 
 
-def _start_worker(task: Task) -> None:
+def _take_task(task: Task) -> None:
     global _worker_task
     _worker_task = task
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    follow_parent()
 
 
-def follow_parent() -> None:
-    """End this worker when its parent is killed; it would otherwise wait for work for ever."""
-    import multiprocessing
-    import os
-    import threading
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _work_in_worker(source: Source, block: Block) -> tuple[Any, int]:
+def _work_in_worker(source: Source, block: Block) -> _Done:
     return _work(_worker_task, source, block)
 
 
-def _in_processes(
-    task: Task, blocks: Iterable[tuple[Source, Block]], jobs: int
-) -> Iterator[tuple[Any, int]]:
+def _in_processes(task: Task, blocks: Iterable[tuple[Source, Block]], jobs: int) -> Iterator[_Done]:
     """Results in order, with only a few blocks in flight, so that memory stays flat."""
-    from concurrent.futures import ProcessPoolExecutor
+    from phraseme.parallel import workers
 
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(task,))
-    pending: deque[Future[tuple[Any, int]]] = deque()
+    pending: deque[Future[_Done]] = deque()
     try:
-        for source, block in blocks:
-            pending.append(pool.submit(_work_in_worker, source, block))
-            if len(pending) > 2 * jobs:
+        with workers.pool(jobs, partial(_take_task, task)) as pool:
+            for source, block in blocks:
+                pending.append(pool.submit(_work_in_worker, replace(source, content=None), block))
+                while len(pending) > (0 if block.paused else 2 * jobs):
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
     except BrokenExecutor as error:
-        raise PhrasemeError("a worker process was killed, perhaps for lack of memory") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+        raise PhrasemeError(workers.KILLED) from error
+
+
+def _results(task: Task, blocks: Iterator[tuple[Source, Block]], jobs: int) -> Iterator[_Done]:
+    for source, block in blocks:
+        # Reading ahead spares short input the workers.
+        if ahead := list(islice(blocks, jobs > 1 and not block.paused)):
+            yield from _in_processes(task, chain([(source, block)], ahead, blocks), jobs)
+        else:
+            yield _work(task, source, block)
+
+
+def guard(
+    task: Task,
+    sources: Sequence[Source],
+    path: StrPath,
+    *,
+    reads: Sequence[StrPath | None] = (),
+    force: bool = False,
+) -> None:
+    """Refuse an output that would lose something. ``reads`` are a run's files beside its inputs."""
+    on_disk = [source for source in sources if source.content is None]
+    others = [*reads, *(source.companion for source in on_disk)]
+    own = [s for s in on_disk if path != "-" and s.path != "-" and files.same(s.path, path)]
+    lossless = (
+        bool(own)
+        and not force
+        and not any(files.same(other, path) for other in others if other)
+        and all(map(task.keeps, own))
+        # Beside other inputs, a table would be written as a new one.
+        and (len(sources) == 1 or task.format not in output.COPIES)
+    )
+    inputs = [source.path for source in on_disk]
+    files.guard_output(path, reads=[*others, *inputs], force=force, lossless=lossless)
 
 
 def run(
     task: Task,
-    sources: Iterable[Source],
+    sources: Sequence[Source],
     path: StrPath,
     *,
     jobs: int = 1,
     on_words: Callable[[int], None] = lambda words: None,
+    signature: str = "",
 ) -> None:
-    """Run a task over all the sources into one output, which does not depend on ``jobs``."""
-    language = _splitter(task).language
-    blocks: Iterable[tuple[Source, Block]]
-    blocks = ((source, block) for source in sources for block in source.blocks(language))
-    # Reading ahead reports a missing file before any output, and spares short input the workers.
-    first = list(islice(blocks, 1 + (jobs > 1)))
-    blocks = chain(first, blocks)
-    if len(first) > 1:
-        done = _in_processes(task, blocks, jobs)
-    else:
-        done = (_work(task, source, block) for source, block in blocks)
+    """Run a task over all the sources into one output, which does not depend on ``jobs``.
 
-    def results() -> Iterator[Any]:
-        for result, words in done:
+    The caller has passed the output through `guard`. A ``signature`` goes on its receipt.
+    """
+    inputs = [source.path for source in sources if source.content is None]
+    if task.on(sources) != task and inputs and files.is_stream(inputs[0]):
+        # A copy reads its original twice.
+        with files.open_bytes(inputs[0]) as stream:
+            sources = [replace(sources[0], content=stream.read())]
+    task, language = task.on(sources), _splitter(task).language
+    blocks = ((source, block) for source in sources for block in source.blocks(language))
+    # Reading ahead reports a missing file before any output.
+    first = list(islice(blocks, 1))
+
+    def results() -> Generator[Any]:
+        for result, words, paused in _results(task, chain(first, blocks), jobs):
             on_words(words)
             yield result
+            if paused and path == "-":
+                sys.stdout.flush()
 
-    task.finish(results(), path)
+    receipt = output.receipt_for(path, inputs, tagged=task.tagger is not None)
+    with closing(results()) as done:
+        task.finish(done, path)
+    if not files.is_stream(path):
+        receipt = replace(receipt, signature=signature)
+        files.leave_receipt(Path(path).resolve(), receipt, beside=bool(signature))

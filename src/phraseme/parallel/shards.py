@@ -1,24 +1,22 @@
 """One output for each of many files, made by local processes or by a Dask cluster."""
 
-import glob
 import hashlib
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, as_completed
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from itertools import starmap
 from pathlib import Path
 
 from phraseme import files
-from phraseme.errors import InputError, PhrasemeError, UsageError, describe, import_extra
+from phraseme.errors import PhrasemeError, UsageError, describe, import_extra
+from phraseme.files import StrPath
 from phraseme.formats import Source
-from phraseme.parallel import pipeline
-from phraseme.parallel.pipeline import Task
-
-_EXTENSIONS = {"text": "txt", "brackets": "txt", "terminal": "txt"}
-_HIDDEN = {"thumbs.db", "desktop.ini"}
-"""What Windows leaves in folders. Names that start with a dot are never listed."""
+from phraseme.output import WRITERS
+from phraseme.parallel import folders, pipeline
+from phraseme.parallel.tasks import Task
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,50 +27,15 @@ class Outcome:
     error: str | None = None
 
 
-def is_collection(name: str) -> bool:
-    return Path(name).is_dir() or (not Path(name).exists() and glob.escape(name) != name)
-
-
-def expand(names: Iterable[str], *, without: Path | None = None) -> list[tuple[Path, Path]]:
-    """The files that some files, folders and globs stand for, each with its name in the output."""
-    found = []
-    for name in names:
-        if not is_collection(name):
-            found.append((Path(name), Path(Path(name).name)))
-            continue
-        root = Path(name)
-        while not root.is_dir():
-            root = root.parent
-        # An output folder inside the input folder is no input.
-        skipped = (
-            without if without and not root.resolve().is_relative_to(without.resolve()) else None
-        )
-        pattern = glob.escape(name) + "/**" if root == Path(name) else name
-        paths = sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207
-        companions = {
-            files.bare(p).with_suffix("") for p in paths if files.extension(p) == "parsemetsv"
-        }
-        paths = [
-            path
-            for path in paths
-            if path.is_file()
-            and path.name.lower() not in _HIDDEN
-            and not (skipped and path.resolve().is_relative_to(skipped.resolve()))
-            and not (
-                files.extension(path) == "conllu" and files.bare(path).with_suffix("") in companions
-            )
-        ]
-        if not paths:
-            raise InputError(f"{name}: no files found")
-        found += [(path, path.relative_to(root)) for path in paths]
-    return found
+_Shard = tuple[Task, Source, Path, str]
+"""What to do, the input, the output, and the model's fingerprint."""
 
 
 def _signature(task: Task, source: Source, model: str) -> str:
-    """Changes with the input, the model, or any option."""
-    digest = hashlib.sha256(
-        repr((type(task), task.format, replace(source, path=""), model)).encode()
-    )
+    """Changes with the input, the model, or any option. A pipe has none: it can be read once."""
+    if files.is_stream(source.path):
+        return ""
+    digest = hashlib.sha256(repr((task, replace(source, path=""), model)).encode())
     for path in filter(None, (source.path, source.companion)):
         digest.update(files.digest(Path(path)).encode())
     return digest.hexdigest()
@@ -81,15 +44,15 @@ def _signature(task: Task, source: Source, model: str) -> str:
 def _run_shard(task: Task, source: Source, target: Path, model: str) -> Outcome:
     path = Path(source.path)
     try:
-        signature = _signature(task, source, model)
-        if files.receipt_of(target) == signature:
+        signature, receipt = _signature(task, source, model), files.receipt_of(target)
+        if signature and receipt and receipt.signature == signature:
             return Outcome(path, skipped=True)
         target.parent.mkdir(parents=True, exist_ok=True)
         counts: list[int] = []
-        pipeline.run(task, [source], target, on_words=counts.append)
-        files.leave_receipt(target, signature, beside=True)
+        pipeline.run(task, [source], target, on_words=counts.append, signature=signature)
     except (PhrasemeError, OSError) as error:
-        return Outcome(path, error=describe(error))
+        cause = describe(error)
+        return Outcome(path, error=cause if str(path) in cause else f"{path}: {cause}")
     except Exception as error:
         return Outcome(path, error=f"{path}: {error!r}")
     return Outcome(path, sum(counts))
@@ -103,46 +66,59 @@ def run_shards(
     like: Source = Source(),  # noqa: B008
     jobs: int = 1,
     cluster: str | None = None,
-) -> Iterator[Outcome]:
+    reads: Sequence[StrPath | None] = (),
+    force: bool = False,
+) -> Generator[Outcome]:
     """Run a task on each file, read as ``like`` says, and yield the outcomes as they come.
 
     An output appears whole or not at all. One that a run with the same input, model and options
     has finished is skipped. A cluster's workers must see the files under the same paths.
     """
-    shards = expand(names, without=folder)
-    suffix = "." + _EXTENSIONS.get(task.format, task.format)
-    targets = [
-        folder.resolve() / files.bare(name).parent / (_stem(name) + suffix) for _, name in shards
-    ]
-    taken = Counter([*targets, *{path.resolve() for path, _ in shards}])
-    if clash := next((target for target in targets if taken[target] > 1), None):
+    inputs = folders.expand(names, without=folder)
+    suffix = "." + (WRITERS[task.format].extension if task.format in WRITERS else task.format)
+    root = Path(os.path.realpath(folder))
+    targets = [root / name.parent / (_stem(name) + suffix) for _, name in inputs]
+    real = [Path(os.path.realpath(target)) for target in targets]
+    taken = Counter([*real, *{Path(os.path.realpath(path)) for path, _ in inputs}])
+    if clash := next((target for target in real if taken[target] > 1), None):
         raise UsageError(f"{clash} would be written twice, or over an input; choose other files")
+    for target in targets:
+        files.guard_output(target, reads=reads, force=force)
     # Asking for the language refuses a model of several here, and not once for each shard.
     model = task.tagger.language + task.tagger.fingerprint() if task.tagger else ""
-    work = [
-        (task, replace(like, path=path.absolute()), target, model)
-        for (path, _), target in zip(shards, targets, strict=True)
+    shards = [
+        (task, replace(like, path=path.absolute() if cluster else path), target, model)
+        for (path, _), target in zip(inputs, targets, strict=True)
     ]
-    if jobs == 1 and not cluster:
-        # A worker is sent the whole model with each shard, which for a neural one is slow.
-        yield from starmap(_run_shard, work)
-        return
-    executor: AbstractContextManager[Executor]
+    # Only this process can read its pipes. A worker is sent the whole model with each shard, which
+    # for a neural one is slow.
+    if (jobs == 1 and not cluster) or any(files.is_stream(path) for path, _ in inputs):
+        yield from starmap(_run_shard, shards)
+    else:
+        yield from _in_workers(shards, jobs, cluster)
+
+
+def _in_workers(shards: Sequence[_Shard], jobs: int, cluster: str | None) -> Iterator[Outcome]:
+    from phraseme.parallel import workers
+
+    executor: AbstractContextManager[Executor] = workers.pool(jobs, abrupt=True)
     if cluster:
         executor = import_extra("phraseme.integrations.dask", "dask").executor(cluster)
-    else:
-        executor = ProcessPoolExecutor(jobs, initializer=pipeline.follow_parent)
-    with executor as pool:
-        futures = {pool.submit(_run_shard, *shard): Path(shard[1].path) for shard in work}
-        try:
+    futures = {}
+    try:
+        with executor as pool:
+            futures = {pool.submit(_run_shard, *shard): shard for shard in shards}
             for future in as_completed(futures):
-                if error := future.exception():
-                    yield Outcome(futures[future], error=f"{futures[future]}: {error!r}")
-                else:
-                    yield future.result()
-        finally:
-            for future in futures:
-                future.cancel()
+                path, error = Path(futures[future][1].path), future.exception()
+                if isinstance(error, BrokenExecutor):
+                    raise error
+                yield Outcome(path, error=f"{path}: {error!r}") if error else future.result()
+                del futures[future]
+    except BrokenExecutor as error:
+        raise PhrasemeError(f"{workers.KILLED}; a rerun does the files that are left") from error
+    finally:
+        for _, _, target, _ in futures.values():
+            files.remove_drafts(target)
 
 
 def _stem(name: Path) -> str:
