@@ -115,7 +115,7 @@ def leave_receipt(
             if not beside:
                 return
     # Until the draft is renamed, the earlier file needs its receipt too.
-    kept = [receipt, *filter(None, [draft and receipt_of(path)])]
+    kept = [receipt, *filter(None, [receipt_of(path) if draft else None])]
     with replacing(_hidden(path, "done")) as stream:
         stream.writelines(json.dumps(asdict(each)).encode() + b"\n" for each in kept)
 
@@ -283,7 +283,7 @@ def writing(path: StrPath) -> Iterator[IO[bytes]]:
         return
     # The files in a draft of a folder are no outputs by themselves.
     with replacing(path, None if Path(path).parent.match(".*.part") else Receipt()) as raw:
-        packers = {
+        packers: dict[str, Any] = {
             # No name and no date inside, so that equal data gives equal files.
             ".gz": lambda: gzip.GzipFile("", "wb", 6, raw, mtime=0),
             ".xz": lambda: lzma.LZMAFile(raw, "wb"),  # noqa: SIM115

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from html import escape
@@ -116,12 +117,13 @@ def receipt_for(path: StrPath, inputs: Sequence[StrPath], *, tagged: bool) -> Re
     target = Path(os.path.realpath(path))
     if any(files.same(each, path) for each in inputs):
         return Receipt(source=target.name, tagged=tagged)
-    first = next((each for each in inputs if not files.is_stream(each)), None)
-    try:
-        source = first and os.path.relpath(os.path.realpath(first), target.parent)
-    except ValueError:  # On Windows, another drive.
-        source = None
-    return Receipt(source=source and str(source), tagged=tagged)
+    for each in inputs:
+        # On Windows, no relative path leads to another drive.
+        with suppress(ValueError):
+            if not files.is_stream(each):
+                source = os.path.relpath(os.path.realpath(each), target.parent)
+                return Receipt(source=source, tagged=tagged)
+    return Receipt(tagged=tagged)
 
 
 def is_terminal(path: StrPath) -> bool:
@@ -178,7 +180,9 @@ def write(
     sentences = iter(sentences)
     first = list(islice(sentences, 1))
     sources = [
-        Source(each.origin[0], encoding=encoding, column=each.record and each.record.column)
+        Source(
+            each.origin[0], encoding=encoding, column=each.record.column if each.record else None
+        )
         for each in first
         if os.path.isfile(each.origin[0])  # noqa: PTH113
     ]

@@ -15,7 +15,7 @@ from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
 
-from phraseme.corpus import Mwe, Span
+from phraseme.corpus import Location, Mwe, Span
 from phraseme.errors import InputError
 from phraseme.formats.blocks import MAX_RECORD_CHARACTERS
 from phraseme.formats.documents import Document, Marks
@@ -64,7 +64,7 @@ def read(source: Input) -> Iterator[Document]:
     with open_archive(source) as archive:
         for number, member in enumerate(_spine(archive, source.name)[0], 1):
             html = _member(archive, member, source.name).decode()
-            location = {"file": source.name, "chapter": number}
+            location: Location = {"file": source.name, "chapter": number}
             yield replace(visible_text(html, source.name).document(location), offsets=None)
 
 

@@ -37,7 +37,8 @@ def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     for event, span in events:
         kind, value = _named(event)
         offsets = np.array([span["start"], span["end"]])
-        yield kind, value, *(offsets + skipped - continuations.searchsorted(offsets)).tolist()
+        start, end = (offsets + skipped - continuations.searchsorted(offsets)).tolist()
+        yield kind, value, start, end
 
 
 def _named(variant: Any) -> tuple[str, Any]:

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 
 import orjson
 
-from phraseme.corpus import Sentence
+from phraseme.corpus import Location, Sentence
 from phraseme.errors import InputError
 from phraseme.formats import blocks, jsonl, records, tables
 from phraseme.formats.documents import Document, Marks
@@ -97,15 +97,15 @@ def read(source: Input) -> Iterator[Document]:
                     f"{source.name}: row {row.number} has {len(row.cells)} cells under "
                     f"{len(layout.titles)} titles; a cell with {layout.delimiter!r} needs quotes"
                 )
-            location = {"file": source.name, "row": row.number}
+            location: Location = {"file": source.name, "row": row.number}
             yield tables.document(layout.titles, layout.text_at, row.cells, location)
 
 
 def _written(cells: Sequence[str], delimiter: str) -> str:
     line = io.StringIO()
     # Quoting every cell keeps it whole in a spreadsheet that splits at another mark.
-    quoting = csv.QUOTE_MINIMAL if delimiter == "\t" else csv.QUOTE_ALL
-    csv.writer(line, delimiter=delimiter, quoting=quoting).writerow(cells)
+    dialect = "excel-tab" if delimiter == "\t" else "unix"
+    csv.writer(line, dialect, delimiter=delimiter, lineterminator="\r\n").writerow(cells)
     return line.getvalue().removesuffix("\r\n")
 
 
