@@ -71,11 +71,8 @@ def pdf(*pages):
 
 
 def subtitles(cues, header="", mark=","):
-    timed = (
-        f"{n}\n00:{n // 60:02}:{n % 60:02}{mark}000 --> 00:{n // 60:02}:{n % 60:02}{mark}900\n{cue}\n\n"
-        for n, cue in enumerate(cues, 1)
-    )
-    return header + "".join(timed)
+    times = (f"00:00:{n:02}{mark}000 --> 00:00:{n:02}{mark}900" for n in range(1, 60))
+    return header + "".join(f"{n}\n{next(times)}\n{cue}\n\n" for n, cue in enumerate(cues, 1))
 
 
 def xlsx(*rows):

@@ -75,7 +75,8 @@ def test_the_library_guards_its_outputs(toy, tmp_path):
 
 
 def test_devices_and_pipes(tmp_path):
-    script = f"""set -e; p="{" ".join(COMMAND)} convert --to text"; echo Two. > s.txt; echo One. > log
+    script = f"""set -e; p="{" ".join(COMMAND)} convert --to text"
+        echo Two. > s.txt; echo One. > log
         $p s.txt -o /dev/stdout >> log; $p <(cat s.txt) -o out/; cat out/* >> log
         if $p log >> log; then exit 1; fi; $p <&- || true; $p s.txt >&- || true"""
     done = subprocess.run(["bash", "-c", script], cwd=tmp_path, capture_output=True, text=True)
