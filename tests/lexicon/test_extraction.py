@@ -53,9 +53,9 @@ def test_files_and_texts_go_in_as_they_are(tmp_path, toy):
         assert [row.lemma for row in phraseme.extract(corpus)] == ["gave up"]
     [row] = phraseme.extract([str(gold), str(book)], toy)
     assert (row.lemma, row.count, row.new) == ("give up", 2, False)
-    assert row.examples[1] == f"{book}:3: We [gave] the job [up]."
+    assert row.examples[1] == f"{book}, line 3: We [gave] the job [up]."
     [row] = phraseme.extract(["No. " * 100, None, math.nan, "We gave the job up."], toy)
-    assert row.examples == ["<text 4>:1: We [gave] the job [up]."]
+    assert row.examples == ["<text 4>, line 1: We [gave] the job [up]."]
     with pytest.raises(TypeError, match="not list"):
         phraseme.extract(toy.tag_texts(["No."]), toy)
 

@@ -142,6 +142,7 @@ def test_a_table_with_titles_is_read_as_written(tmp_path_factory, rows, order, d
 
 
 def save_workbook(path, **sheets):
+    pytest.importorskip("defusedxml")
     book = pytest.importorskip("openpyxl").Workbook()
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
@@ -167,11 +168,11 @@ def test_workbooks_that_cannot_be_read(tmp_path, monkeypatch):
     path = save_workbook(tmp_path / "a.xlsx", list=[["easy come, easy go"]])
     assert read_lexicon(path) == [Entry("easy come, easy go")]
     packed = path.read_bytes()
-    monkeypatch.setattr("phraseme.lexicon.workbook.MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr("phraseme.formats.documents.archives.MAX_UNPACKED_BYTES", 100_000)
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("filler", " " * 100_000)
     for content, cause in [
-        (path.read_bytes(), "may unpack to 100,000 bytes"),
+        (path.read_bytes(), "unpacks to more than 100,000 bytes"),
         (packed[:500], "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted"),
     ]:

@@ -147,7 +147,7 @@ class Extraction:
             key = (mwe.category, *sorted(key[0].split()))
         uses = self.uses.setdefault(key, _Uses())
         if len(uses.examples) < _EXAMPLES:
-            use.examples = {_marked(passage, mwe): _place(sentence)}
+            use.examples = {_marked(passage, mwe): sentence.place}
         uses.absorb(use)
 
     def merge(self, other: "Extraction") -> None:
@@ -195,10 +195,6 @@ def _loses_a_word(mwe: Mwe) -> bool:
     As an entry, *gehen* would match every use of that verb.
     """
     return len(mwe.words) == 1 and mwe.lemma.isalpha() and len(_LETTERS.findall(mwe.text)) > 1
-
-
-def _place(sentence: Sentence) -> str:
-    return ":".join(map(str, sentence.origin))
 
 
 def _marked(passage: Passage, mwe: Mwe) -> str:

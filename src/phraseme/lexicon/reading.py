@@ -8,11 +8,10 @@ from typing import Any
 
 import orjson
 
-from phraseme import files
 from phraseme.corpus import REJECTED
 from phraseme.errors import InputError, import_extra
 from phraseme.files import StrPath
-from phraseme.formats import blocks
+from phraseme.formats import READERS, blocks, names
 from phraseme.lexicon import wiktextract
 from phraseme.lexicon.corrections import checksum
 from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
@@ -22,10 +21,8 @@ from phraseme.lexicon.tables import text_rows
 MAX_ENTRIES = 1_000_000
 MAX_TABLE_CHARACTERS = 200_000_000
 
-_JSON_LINES = ("jsonl", "ndjson", "json")
-_OTHER_FORMATS = {"xls", "xlsb", "ods", "numbers", "doc", "docx", "odt", "rtf", "pdf", "epub"}
-_OTHER_FORMATS |= {"html", "htm", "xml", "yaml", "yml", "zip", "bz2", "zst", "parquet", "apkg"}
-_OTHER_FORMATS |= {"cupt", "conllu", "parsemetsv"}
+_JSON_LINES = ("jsonl", "json")
+_LISTS = ("text", "csv", "tsv", "xlsx", "markdown", *_JSON_LINES)
 _RUN_ON = re.compile(r"\n[^\n,;\t]*[\n,;\t]")
 """More than a cell that was broken over two lines."""
 
@@ -69,11 +66,11 @@ def _check_size(entries: int, name: str) -> None:
 
 
 def _records(path: StrPath, name: str, encoding: str) -> Iterator[Record]:
-    kind = files.extension(path)
-    if kind in _OTHER_FORMATS:
+    kind = names.told_by(path)
+    if kind not in _LISTS and (kind in READERS or names.is_foreign(kind)):
         known = "plain text, CSV, TSV, XLSX or JSON Lines"
         raise InputError(f"{name}: a .{kind} file cannot be a lexicon; save the list as {known}")
-    if kind in ("xlsx", "xlsm"):
+    if kind == "xlsx":
         sheets = import_extra("phraseme.lexicon.workbook", "documents").sheets(path)
         return chain.from_iterable(sheet.records() for sheet in sheets)
     lines = _lines(path, name, encoding)

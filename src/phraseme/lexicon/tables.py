@@ -1,26 +1,21 @@
-"""The rows of a list in CSV, TSV or plain text, and cells that a spreadsheet will not run."""
+"""The rows of a list in CSV, TSV or plain text."""
 
 import csv
 import re
 from collections.abc import Iterator
 
 from phraseme.errors import InputError
+from phraseme.formats.tables import inert
 from phraseme.lexicon.layout import Row, is_category, role_of
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-"""A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first."""
 
 _QUOTED = re.compile('"[^"]*"')
 _STATED_DELIMITER = re.compile(r'"?sep=([,;|\t])')
 _SAMPLE_LINES = 200
 
 
-def escaped(cell: str) -> str:
-    return "'" + cell if cell.lstrip("'").startswith(_FORMULA_STARTS) else cell
-
-
 def unescaped(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and cell.lstrip("'").startswith(_FORMULA_STARTS) else cell
+    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return cell[1:] if cell[:1] == "'" and inert(cell[1:]) == cell else cell
 
 
 def text_rows(lines: list[str], name: str, kind: str) -> Iterator[Row]:

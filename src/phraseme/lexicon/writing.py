@@ -13,12 +13,11 @@ import orjson
 from phraseme import files
 from phraseme.errors import UsageError
 from phraseme.files import StrPath
-from phraseme.lexicon.tables import escaped
+from phraseme.formats import names, tables
 from phraseme.views.terminal import inert, one_line
 
 LEXICON_FORMATS = ("csv", "tsv", "jsonl")
-_EXTENSIONS = {name: name for name in LEXICON_FORMATS} | {"": "tsv", "txt": "tsv"}
-_EXTENSIONS |= {"ndjson": "jsonl"}
+_EXTENSIONS = {name: name for name in LEXICON_FORMATS} | {"": "tsv", "text": "tsv"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +47,12 @@ def lexicon_format(path: StrPath, stated: str | None) -> str:
     if stated not in (None, *LEXICON_FORMATS):
         raise UsageError(f"unknown format {stated!r}; choose from {choices}")
     is_folder = str(path).endswith(("/", os.sep)) or Path(path).is_dir()
-    extension = "" if is_folder else files.extension(path)
+    extension = "" if is_folder else names.told_by(path)
     if told := stated or _EXTENSIONS.get(extension):
         return told
-    raise UsageError(f"{path}: a list cannot be written as .{extension}; choose from {choices}")
+    raise UsageError(
+        f"{path}: a list cannot be written as .{files.extension(path)}; choose from {choices}"
+    )
 
 
 def write_lexicon(
@@ -75,8 +76,8 @@ def write_lexicon(
 
 
 def _rows(expressions: Iterable[Expression], delimiter: str) -> Iterator[str]:
-    names = [column.name for column in fields(Expression)]
-    for row in chain([names], ([_cell(getattr(e, name)) for name in names] for e in expressions)):
+    titles = [column.name for column in fields(Expression)]
+    for row in chain([titles], ([_cell(getattr(e, t)) for t in titles] for e in expressions)):
         line = io.StringIO()
         # Quoting every cell keeps it whole in a spreadsheet that splits at semicolons.
         dialect = "unix" if delimiter == "," else "excel-tab"
@@ -88,4 +89,4 @@ def _cell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     text = " | ".join(value) if isinstance(value, list) else "" if value is None else str(value)
-    return escaped(one_line(text).strip())
+    return tables.inert(one_line(text).strip())
