@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from os.path import commonprefix
 from typing import TYPE_CHECKING
 
+from phraseme.languages.profile import profile
+
 if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
 
@@ -16,26 +18,31 @@ CACHED_WORDS = 140_000
 _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "‐": "-", "‑": "-"}
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
+    | {letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆſĳĲ"}
 )
+_IRREGULAR = re.compile(f"[{''.join(map(chr, _TYPOGRAPHY))}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_DOTLESS = ("tr", "az")
-_SIMPLEMMA_CODES = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs"}
 _LONGEST = 60
 
 
 def fold(form: str, language: str) -> str:
     """Lower case, composed accents and straight quotes. Never take offsets from the result."""
-    if language in _DOTLESS:
-        form = unicodedata.normalize("NFC", form).replace("I", "ı")
+    if letters := _letters(language):
+        form = unicodedata.normalize("NFC", form).translate(letters)
     if form.isascii():
         return form.lower()
     return regular(form).replace("İ", "i").lower()
 
 
+@cache
+def _letters(language: str) -> dict[int, str]:
+    return {ord(old): new for old, new in profile(language).letters.items()}
+
+
 def regular(form: str) -> str:
-    """Composed accents and straight quotes, in the same case."""
+    """Composed accents, straight quotes and no ligatures, in the same case."""
     form = unicodedata.normalize("NFC", form)
-    return form if form.isalpha() and "ʼ" not in form else form.translate(_TYPOGRAPHY)
+    return form.translate(_TYPOGRAPHY) if _IRREGULAR.search(form) else form
 
 
 def unaccented(text: str) -> str:
@@ -47,11 +54,14 @@ def unaccented(text: str) -> str:
 @cache
 def _dictionary(language: str) -> "tuple[DefaultStrategy, str] | None":
     from simplemma.strategies import DefaultStrategy
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    code = _SIMPLEMMA_CODES.get(language, language)
+    code = profile(language).lemma_dictionary or language
     # The plain dictionaries are quicker to ask but slower to load, and Polish takes 400 MB.
-    return (DefaultStrategy(low_memory=True), code) if code in SUPPORTED_LANGUAGES else None
+    # Each language gets its own factory, since the shared one holds only eight at a time.
+    strategy = DefaultStrategy(dictionary_factory=StreamDictionaryFactory())
+    return (strategy, code) if code in SUPPORTED_LANGUAGES else None
 
 
 @cache
@@ -69,11 +79,19 @@ def lemmatizer(language: str) -> Callable[[str], str | None]:
     return lambda form: look_up(form) if 0 < len(form) <= _LONGEST else None
 
 
-def is_headword(word: str, language: str) -> bool:
-    """Whether the dictionary itself lists a folded word as a lemma; its rules accept far more."""
+def has_lemmas(language: str) -> bool:
+    return _dictionary(language) is not None
+
+
+@lru_cache(CACHED_WORDS // 4)
+def is_word(word: str, language: str) -> bool:
+    """Whether the dictionary itself lists a folded word; its rules accept far more."""
     dictionary = _dictionary(language)
-    listed = dictionary is not None and dictionary[0].is_dictionary_member(word, dictionary[1])
-    return listed and lemmatizer(language)(word) == word
+    return dictionary is not None and dictionary[0].is_dictionary_member(word, dictionary[1])
+
+
+def is_headword(word: str, language: str) -> bool:
+    return is_word(word, language) and lemmatizer(language)(word) == word
 
 
 def shared_length(one: str, other: str) -> int:

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 import sentencex
 
 from phraseme.corpus import Span
+from phraseme.languages.profile import profile
 
 MAX_SENTENCE_CHARACTERS = 10_000
 """Running text with no sentence end is cut between words, which keeps memory flat."""
 
 _WINDOW = 4000
 _LOOK_AHEAD = 100
+_LONGEST_TITLE = 12
+_NUMBER = re.compile(r"[\d.]*\d|[IVXLC]+")
 _NEWLINE = r"(?:\r\n?+|\n)"
 _PARAGRAPH_BREAK = re.compile(rf"{_NEWLINE}[^\S\r\n]*+{_NEWLINE}|\u2029")
 _ODD_SPACE = re.compile(r"[^\S ]|\ufeff")
@@ -30,6 +33,8 @@ def sentence_spans(text: str, language: str) -> list[Span]:
         masked = _QUOTES_AND_BRACKETS.sub(" ", _ODD_SPACE.sub(" ", paragraph))
         first = 0
         for last in _ends(masked, language):
+            if _goes_on(masked, last, language):
+                continue
             if closing := _CLOSING.match(paragraph, last):
                 last = closing.end()
             if last > first:
@@ -38,6 +43,19 @@ def sentence_spans(text: str, language: str) -> list[Span]:
         spans.append((start + first, end))
         start = end
     return [part for span in spans for part in _bounded(text, *span)]
+
+
+def _goes_on(paragraph: str, end: int, language: str) -> bool:
+    """Whether the full stop before ``end`` is that of a title or an ordinal."""
+    if paragraph[end - 1 : end] != ".":
+        return False
+    own, word = (
+        profile(language),
+        paragraph[max(0, end - _LONGEST_TITLE) : end - 1].rpartition(" ")[2],
+    )
+    if own.dotted_ordinals and _NUMBER.fullmatch(word):
+        return paragraph[end : end + 4].lstrip()[:1].islower()
+    return word in own.abbreviations
 
 
 def _ends(paragraph: str, language: str) -> Iterator[int]:

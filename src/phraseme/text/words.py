@@ -9,7 +9,8 @@ from itertools import accumulate
 import regex
 
 from phraseme.corpus import Passage, Sentence, Span
-from phraseme.text.lemmas import CACHED_WORDS, fold
+from phraseme.languages.profile import profile
+from phraseme.text.lemmas import CACHED_WORDS, fold, lemmatizer
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """Scripts that are written without spaces between words."""
@@ -25,6 +26,8 @@ _PLAIN = regex.compile(rf"(?V1)({_LETTER}++)([,;:]?)")
 _IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _CHARACTER = regex.compile(r"\X")
 _SPACE = regex.compile(r"[\s\x1c-\x1f\ufeff\u200b]")
+_BROKEN = regex.compile(r"\b(\p{L}{1,40})(-[ \t]*\r?\n[ \t]*)(\p{Ll}{1,40})")
+_SOFT_HYPHEN = "\u00ad"
 _JOINERS = frozenset("'-.&/_@·״׳\"")
 """Marks that some corpora keep inside a word."""
 
@@ -86,6 +89,14 @@ class Splitter:
     unspaced: Mapping[str, int] = field(default_factory=dict)
     """The words of scripts without spaces, with their counts."""
 
+    @classmethod
+    def of(cls, language: str) -> "Splitter":
+        """With no corpus to learn from, the profile's elided forms are words: l', 's."""
+        elided = profile(language).contractions
+        joins = {f"{form[:-1]} '| *": False for form in elided if form.endswith("'")}
+        joins |= {f"* |' {form[1:]}": False for form in elided if form.startswith("'")}
+        return cls(language=language, joins=joins)
+
     @cached_property
     def _cached(self) -> Callable[[str], Cut]:
         return lru_cache(CACHED_WORDS)(self.cut)
@@ -114,10 +125,15 @@ class Splitter:
         self, text: str, start: int = 0, origin: tuple[str, int] = ("<text>", 1)
     ) -> Sentence:
         """The words of one sentence, which begins at offset ``start`` of the input."""
-        chunks = (text if text.isprintable() else _SPACE.sub(" ", text)).split(" ")
+        spaced = text
+        if not text.isprintable():
+            spaced = _SPACE.sub(" ", _BROKEN.sub(self._mended, text) if "-" in text else text)
+        chunks = spaced.split(" ")
         sizes = [len(chunk) + 1 for chunk in chunks]
         cuts = list(map(self._cached if max(sizes) <= _LONGEST_CACHED else self.cut, chunks))
         forms = [form for words, _ in cuts for form in words]
+        if spaced is not text and spaced.count(_SOFT_HYPHEN) > text.count(_SOFT_HYPHEN):
+            forms = [form.replace(_SOFT_HYPHEN, "") or form for form in forms]
         spans = [
             (at + first, at + last)
             for at, (_, offsets) in zip(accumulate(sizes, initial=start), cuts, strict=False)
@@ -128,24 +144,35 @@ class Splitter:
             forms, Passage(text[first - start : last - start], first, spans), (), False, origin
         )
 
+    def _mended(self, broken: regex.Match[str]) -> str:
+        """A word that was broken at a line's end is one, with its break as soft hyphens."""
+        head, gap, tail = broken.groups()
+        is_one = lemmatizer(self.language)(fold(head + tail, self.language)) is not None
+        return head + _SOFT_HYPHEN * len(gap) + tail if is_one else broken[0]
+
     def join(self, words: Sequence[str]) -> str:
         """Write words as the language does: de le is du, and s' agir is s'agir."""
         tokens: list[str] = []
-        for word in words:
+        for at, word in enumerate(words, 1):
+            is_article = at < len(words) and word in profile(self.language).articles
             before = tokens[-1] if tokens else ""
             if token := self._contracted.get((before, word)):
                 tokens[-1] = token
-            elif before and self._touch(before, word):
+            elif before and self._touch(before, word, is_article):
                 tokens[-1] += word
             else:
                 tokens.append(word)
         return " ".join(tokens)
 
-    def _touch(self, before: str, word: str) -> bool:
+    def _touch(self, before: str, word: str, is_article: bool) -> bool:
         if before.endswith(("'", "-")) or word.startswith(("'", "-")) or is_unspaced(word):
             return True
         whole = before + word
-        return whole not in self.contractions and self.expand(whole) == [before, word]
+        return (
+            not is_article
+            and whole not in self.contractions
+            and self.expand(whole) == [before, word]
+        )
 
     def cut(self, chunk: str) -> Cut:
         """The words of text that has no spaces. Those of one written token share its offsets."""
@@ -190,7 +217,20 @@ class Splitter:
         for clitic in self.clitics if words is None and folded.endswith(self._clitics) else ():
             if folded.endswith(clitic) and folded[: -len(clitic)] in self.hosts:
                 words = [folded[: -len(clitic)], clitic]
-        return _spelled_like(token, folded, words) if words else [token]
+        if words and (folded in self.contractions or self._is_host(words[0], folded)):
+            return _spelled_like(token, folded, words)
+        return [token]
+
+    def _is_host(self, host: str, token: str) -> bool:
+        """*puse* ends as *quejarse* does, but *pu* is neither a word nor its lemma's start."""
+        lemmatize = lemmatizer(self.language)
+        lemma = lemmatize(token)
+        return (
+            not lemma
+            or not host.isalpha()
+            or lemma.startswith(host)
+            or lemma.startswith(lemmatize(host) or "?")
+        )
 
     def _segment(self, chunk: str, start: int, end: int) -> Iterator[Span]:
         """The most probable sequence of known words; an unknown character stands alone."""
