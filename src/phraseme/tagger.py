@@ -11,19 +11,30 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from phraseme import models
-from phraseme.categories import INVENTORIES, Kinds, check_kinds, in_edition, is_of_kind, split_kinds
-from phraseme.corpus import Sentence
-from phraseme.decoding import decode
+from phraseme.categories import (
+    INVENTORIES,
+    UNCATEGORISED,
+    Kinds,
+    check_kinds,
+    in_edition,
+    is_of_kind,
+    split_kinds,
+)
+from phraseme.corpus import Mwe, Sentence
 from phraseme.errors import InputError, ModelError, UsageError
 from phraseme.files import StrPath
+from phraseme.finder import Finder
 from phraseme.formats import Source
-from phraseme.languages import UNKNOWN, language_code
+from phraseme.languages import NAMES, UNKNOWN, language_code
+from phraseme.lexicon.cache import indexed
+from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.entries import Entry
 from phraseme.lexicon.headwords import Headwords
+from phraseme.lexicon.patterns import Compiler
 from phraseme.lexicon.reading import Lexicon, entries_of
 from phraseme.models import storage
 from phraseme.models.storage import Card, Model
-from phraseme.systems import System
+from phraseme.text.foreign import is_foreign
 from phraseme.text.words import Splitter
 
 T = TypeVar("T")
@@ -51,7 +62,7 @@ class Options:
 class Tagger:
     """Finds MWEs. Get one from `load` or `train`; it is safe to share between threads."""
 
-    def __init__(self, model: Model, options: Options, system: System | None = None) -> None:
+    def __init__(self, model: Model, options: Options, finder: Finder | None = None) -> None:
         if options.min_score is not None and not 0 <= options.min_score <= 1:
             raise UsageError(f"the least score must be from 0 to 1, not {options.min_score}")
         if options.edition not in (None, *INVENTORIES):
@@ -62,7 +73,6 @@ class Tagger:
             check_kinds(kinds, [*model.card.categories, *(e.category for e in options.lexicon)])
         self.model, self.options = model, options
         self._wants = lru_cache(1000)(options.wants)
-        self._system: System = model.system
         self._packed: tuple[tuple[str, bytes], ...] = ()
         languages = model.card.languages
         self._language = languages[0] if len(languages) == 1 else None
@@ -70,11 +80,15 @@ class Tagger:
             self._language = language_code(options.lang)
             if self._language not in languages:
                 self.model = _with_language(model, self._language)
-        if system is not None:
-            self._system = system
-        elif options.lexicon:
-            has_verb = model.headwords[self.language].has_verb
-            self._system = model.system.with_lexicon(options.lexicon, self.splitter, has_verb)
+        self._finder = finder
+        if finder is None and (self._language or options.lexicon):
+            self._finder = Finder(self.model, self.language, self._users_list())
+
+    def _users_list(self) -> Dictionary | None:
+        if not self.options.lexicon:
+            return None
+        compiler = Compiler(self.model.morphology(self.language), self.splitter)
+        return indexed(self.options.lexicon, compiler, self._model_fingerprint)
 
     @property
     def card(self) -> Card:
@@ -118,8 +132,8 @@ class Tagger:
                 raise _other_system(self.card, system)
             options = replace(replace(self.options, **changes), lang=language)
             return Tagger(storage.load(models.folder_of(language, system)), options)
-        indexed = None if {"lang", "lexicon"} & set(changes) else self._system
-        return Tagger(self.model, replace(self.options, **changes), indexed)
+        finder = None if {"lang", "lexicon"} & set(changes) else self._finder
+        return Tagger(self.model, replace(self.options, **changes), finder)
 
     def tag(self, text: str | Iterable[Sentence], *, lines: bool = False) -> list[Sentence]:
         """The sentences of a text, or those given, each with its MWEs.
@@ -155,21 +169,24 @@ class Tagger:
 
     def stream(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Tag sentences as they come, in constant memory."""
-        headwords, edition = self.model.headwords[self.language], self.options.edition
-        splitter, min_score = self.splitter, self.options.min_score
-        for batch in _batches(sentences, _checked_length):
-            candidates = self._system.candidates(batch, self.language, min_score)
-            found = decode(candidates, [len(sentence.forms) for sentence in batch], min_score)
+        language, edition = self.language, self.options.edition
+        assert self._finder is not None
+        for number, batch in enumerate(_batches(sentences, _checked_length)):
+            if not number and is_foreign(batch, language, self._finder.words):
+                name = NAMES.get(language, language)
+                warnings.warn(f"{batch[0].origin[0]} does not seem to be in {name}", stacklevel=2)
+            found = self._finder.find(batch, self.options.min_score)
             for sentence, mwes in zip(batch, found, strict=True):
-                mwes = [
-                    headwords.describe(sentence, m, splitter)
-                    for m in mwes
-                    if self._wants(m.category)
-                ]
+                mwes = [mwe for mwe in mwes if self._wants(mwe.category)]
                 if edition:
-                    named = ((mwe, in_edition(mwe.category, edition)) for mwe in mwes)
+                    named = ((mwe, _in_edition(mwe, edition)) for mwe in mwes)
                     mwes = [replace(mwe, category=name) for mwe, name in named if name]
                 yield sentence.with_mwes(mwes)
+
+    def describe(self, sentence: Sentence) -> Sentence:
+        """An annotated sentence whose MWEs have their headword, meaning, `seen` and `listed`."""
+        assert self.language and self._finder is not None
+        return self._finder.describe(sentence)
 
     def save(self, folder: StrPath, *, tagging_only: bool = False) -> None:
         """Write the model, without this tagger's options. Only another model is ever replaced.
@@ -180,6 +197,10 @@ class Tagger:
 
     def fingerprint(self) -> str:
         """Equal for taggers that have the same model and options."""
+        options = self.options, self.options.lexicon
+        return hashlib.sha256(repr((self._model_fingerprint(), options)).encode()).hexdigest()
+
+    def _model_fingerprint(self) -> str:
         card = self.card
         # A model that has never been saved has no hashes on its card.
         hashes = card.files or {
@@ -188,8 +209,7 @@ class Tagger:
             if name != storage.CARD
         }
         model = card.system, sorted(card.settings.items()), sorted(hashes.items())
-        options = self.options, self.options.lexicon
-        return hashlib.sha256(repr((model, options)).encode()).hexdigest()
+        return hashlib.sha256(repr((model, self._language)).encode()).hexdigest()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A tagger travels as its model's files, so that processes need not share a disk."""
@@ -228,8 +248,15 @@ def _with_language(model: Model, language: str) -> Model:
         warnings.warn(f"{lack}; it will find fewer MWEs, from its encoder alone", stacklevel=4)
     return replace(
         model,
-        splitters={**model.splitters, language: Splitter(language=language)},
+        splitters={**model.splitters, language: Splitter.of(language)},
         headwords={**model.headwords, language: Headwords(language=language, entries={}, verbs={})},
+    )
+
+
+def _in_edition(mwe: Mwe, edition: str) -> str | None:
+    """An entry with no category is not dropped: an edition's idiom is the nearest that it has."""
+    return in_edition(
+        "VID" if mwe.category == UNCATEGORISED and mwe.listed else mwe.category, edition
     )
 
 

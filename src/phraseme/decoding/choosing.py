@@ -35,7 +35,12 @@ def decode(
 
 
 def choose(
-    words: Ints, scores: Floats, least: float | Floats, settled: Flags | None = None
+    words: Ints,
+    scores: Floats,
+    least: float | Floats,
+    settled: Flags | None = None,
+    *,
+    sharing: float = _SHARING,
 ) -> Ints:
     """The rows to keep, by falling score. None contains another, or lies inside it."""
     rows = np.flatnonzero(scores >= least)
@@ -53,7 +58,7 @@ def choose(
         rivals = [rival for word in ours for rival in owners[word]]
         if row in allies:
             rivals = [rival for rival in rivals if rival not in allies]
-        if not rivals or (score >= _SHARING and not any(_nest(ours, chosen[r]) for r in rivals)):
+        if not rivals or (score >= sharing and not any(_nest(ours, chosen[r]) for r in rivals)):
             chosen[row] = ours
             for word in ours:
                 owners[word].append(row)

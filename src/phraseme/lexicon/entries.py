@@ -1,5 +1,6 @@
 """An entry of a lexicon, and when two expressions are the same one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from phraseme.text.lemmas import regular
@@ -25,3 +26,11 @@ def identity(headword: str) -> str:
     Order counts: *turn in* is not *in turn*.
     """
     return " ".join(regular(headword).casefold().split())
+
+
+def use_key(lemmas: Sequence[str], *, verbal: bool) -> str:
+    """What all uses of an expression share, before its headword is known.
+
+    Only a verb's expression comes in any order: *turned* it *in* is *turn in*, not *in turn*.
+    """
+    return "+" + " ".join(sorted(lemmas)) if verbal else " ".join(lemmas)

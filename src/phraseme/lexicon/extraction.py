@@ -48,6 +48,8 @@ class Finder(Hashable, Protocol):
 
     def stream(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]: ...
 
+    def describe(self, sentence: Sentence) -> Sentence: ...
+
 
 @dataclass(slots=True)
 class _Uses:
@@ -180,13 +182,7 @@ def _with_mwes(sentences: Iterable[Sentence], tagger: Finder | None) -> Iterator
                 cause = "no MWE annotation to extract; give --lang or --model to find MWEs"
                 raise InputError.at(*sentence.origin, cause)
             is_bare = any(mwe.score is None for mwe in sentence.mwes)
-            yield _describe(tagger, sentence) if tagger and is_bare else sentence
-
-
-def _describe(tagger: Any, sentence: Sentence) -> Sentence:
-    headwords = tagger.model.headwords[tagger.language]
-    bare = (replace(mwe, lemma="") for mwe in sentence.mwes)
-    return sentence.with_mwes(headwords.describe(sentence, mwe, tagger.splitter) for mwe in bare)
+            yield tagger.describe(sentence) if tagger and is_bare else sentence
 
 
 def _loses_a_word(mwe: Mwe) -> bool:

@@ -1,4 +1,5 @@
-"""A model on disk: ``model.json``, and for each language its splits, headwords and arrays."""
+"""A model on disk: ``model.json``, and for each language its splits, headwords and arrays,
+and perhaps its dictionary."""
 
 import gzip
 import re
@@ -7,11 +8,17 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import orjson
 
 from phraseme import files, systems
+from phraseme.arrays import nested, section
+from phraseme.categories import is_verbal
 from phraseme.errors import ModelError, PhrasemeError
+from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.headwords import Headwords
+from phraseme.lexicon.morphology import Morphology
+from phraseme.systems.dictionary_only import DictionaryOnly
 from phraseme.systems.settings import settings_for
 from phraseme.text.words import Splitter
 
@@ -36,6 +43,8 @@ class Card:
     licence: str = ""
     files: Mapping[str, str] = field(default_factory=dict)
     """The SHA-256 of each of the model's other files, as last saved."""
+    has_corpus: bool = True
+    """False for a model that is only a dictionary."""
     version: int = FORMAT_VERSION
     """Of the format in which it was last saved."""
 
@@ -46,6 +55,12 @@ class Model:
     system: systems.System
     splitters: Mapping[str, Splitter]
     headwords: Mapping[str, Headwords]
+    dictionaries: Mapping[str, Dictionary] = field(default_factory=dict)
+    morphologies: Mapping[str, Morphology] = field(default_factory=dict)
+    """Of the languages that have a dictionary."""
+
+    def morphology(self, language: str) -> Morphology:
+        return self.morphologies.get(language) or self.headwords[language].morphology()
 
 
 def check_target(folder: Path) -> None:
@@ -75,6 +90,9 @@ def save(model: Model, folder: Path, *, tagging_only: bool = False) -> None:
             parts = {"splitter": asdict(model.splitters[language])}
             parts["headwords"] = asdict(model.headwords[language])
             files.write_text([orjson.dumps(parts).decode()], draft / f"{language}.json.gz")
+        for language, dictionary in model.dictionaries.items():
+            arrays = dictionary.arrays() | nested("morphology", model.morphology(language).arrays())
+            np.savez_compressed(draft / _dictionary_file(language), allow_pickle=False, **arrays)
         digests = {name: files.digest(draft / name) for name in _contents(draft)}
         card = replace(model.card, files=digests, version=FORMAT_VERSION)
         stated = {"format": "phraseme", "version": card.version, **asdict(card)}
@@ -138,20 +156,38 @@ def verify(folder: Path) -> Card:
     return card
 
 
+def _dictionary_file(language: str) -> str:
+    return f"{language}.dictionary.npz"
+
+
+def _read(folder: Path, card: Card) -> Model:
+    kind = systems.named(card.system) if card.has_corpus else DictionaryOnly
+    settings = settings_for(card.system, card.settings)
+    splitters, headwords, dictionaries, morphologies = {}, {}, {}, {}
+    for language in card.languages:
+        parts = orjson.loads(gzip.decompress((folder / f"{language}.json.gz").read_bytes()))
+        splitters[language] = Splitter(**parts["splitter"])
+        headwords[language] = Headwords(**parts["headwords"])
+        if card.version == 1:
+            verbal = all(map(is_verbal, card.categories))
+            headwords[language] = headwords[language].from_format_1(
+                splitters[language], all_verbal=verbal
+            )
+        if _dictionary_file(language) in card.files:
+            with np.load(folder / _dictionary_file(language), allow_pickle=False) as arrays:
+                dictionaries[language] = Dictionary.from_arrays(arrays)
+                morphologies[language] = Morphology.from_arrays(
+                    section("morphology", arrays), language
+                )
+    system = kind.load(folder, settings, card.languages, card.version)
+    return Model(card, system, splitters, headwords, dictionaries, morphologies)
+
+
 def load(folder: Path) -> Model:
     card = verify(folder)
-    needed = [f"{language}.json.gz" for language in card.languages]
     try:
-        settings = settings_for(card.system, card.settings)
-        system = systems.named(card.system).load(folder, settings, card.languages, card.version)
-        parts = [orjson.loads(gzip.decompress((folder / name).read_bytes())) for name in needed]
-        by_language = dict(zip(card.languages, parts, strict=True))
-        return Model(
-            card,
-            system,
-            {language: Splitter(**part["splitter"]) for language, part in by_language.items()},
-            {language: Headwords(**part["headwords"]) for language, part in by_language.items()},
-        )
+        settings_for(card.system, {})
+        return _read(folder, card)
     except Exception as error:
         if type(error) is PhrasemeError:
             raise

@@ -7,7 +7,8 @@ from statistics import fmean
 
 from phraseme.categories import is_verbal
 from phraseme.corpus import Mwe, Sentence
-from phraseme.lexicon.headwords import Headwords, Use, ending, expression_key
+from phraseme.lexicon.headwords import Headwords, Use, ending, key_of_use
+from phraseme.lexicon.morphology import Morphology
 from phraseme.text.lemmas import fold, lemma_key
 from phraseme.text.words import Splitter
 
@@ -16,20 +17,28 @@ _CITATION_WEIGHT = 5
 
 
 def learn_headwords(
-    sentences: Sequence[Sentence], splitter: Splitter, word_classes: Mapping[str, str]
+    sentences: Sequence[Sentence],
+    splitter: Splitter,
+    word_classes: Mapping[str, str],
+    morphology: Morphology | None = None,
 ) -> Headwords:
     language = splitter.language
     marked = [(sentence, mwe) for sentence in sentences for mwe in sentence.mwes]
     verbs = {lemma: 0.5 for lemma, classes in word_classes.items() if classes.startswith("VERB")}
     verbs |= _verb_chances([(s, mwe) for s, mwe in marked if is_verbal(mwe.category)], language)
     headwords = Headwords(language=language, entries={}, verbs=verbs)
-    uses = [(headwords.use(sentence, mwe), mwe.words[0] > 0) for sentence, mwe in marked]
+    morphology = morphology or headwords.morphology()
+    uses = [
+        (headwords.use(sentence, mwe, morphology), mwe.words[0] > 0) for sentence, mwe in marked
+    ]
     headwords = _with_habits(headwords, [use for use, _ in uses if use.verb >= 0])
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for (use, inside), count in Counter(uses).items():
         cited = len(use.forms) > 2 and _is_plain(use, use.verb, language)
-        spelling = headwords.spell(use, splitter, keep_order=cited, keep_capitals=inside)
-        votes[expression_key(use.forms, language)][spelling] += count * (1 + cited)
+        spelling = headwords.spell(
+            use, splitter, morphology, keep_order=cited, keep_capitals=inside
+        )
+        votes[key_of_use(use.forms, use.category, language)][spelling] += count * (1 + cited)
     return replace(
         headwords, entries={key: votes[key].most_common(1)[0][0] for key in sorted(votes)}
     )

@@ -1,0 +1,88 @@
+"""One language of a model at work: propose, match, choose and name the MWEs of a batch."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from phraseme.categories import NAME
+from phraseme.corpus import REJECTED, Mwe, Sentence
+from phraseme.decoding import Candidates, decode
+from phraseme.lexicon.dictionary import Dictionary
+from phraseme.lexicon.entries import identity
+from phraseme.lexicon.joining import score_matches, with_dictionary, with_users_list
+from phraseme.lexicon.names import vetted
+from phraseme.lexicon.parts import Analyser
+from phraseme.models.storage import Model
+
+
+class Finder:
+    def __init__(self, model: Model, language: str, users: Dictionary | None = None) -> None:
+        self._system, self._language = model.system, language
+        self._splitter, self._headwords = model.splitters[language], model.headwords[language]
+        self._morphology, self._finds_names = (
+            model.morphology(language),
+            NAME in model.card.categories,
+        )
+        self._analyse = Analyser(self._morphology)
+        self.words = self._morphology.classes.keys()
+        self._dictionary, self._users = model.dictionaries.get(language), users
+        self._lists = [each for each in (users, self._dictionary) if each]
+        entries = zip(users.headwords, users.categories, strict=True) if users else ()
+        self._blocked = {identity(headword) for headword, kind in entries if kind == REJECTED}
+
+    def find(self, sentences: Sequence[Sentence], min_score: float | None) -> list[list[Mwe]]:
+        candidates = self._system.candidates(sentences, self._language, min_score)
+        if self._lists:
+            candidates = self._with_matches(candidates, sentences, min_score)
+        chosen = decode(candidates, [len(sentence.forms) for sentence in sentences], min_score)
+        return [
+            [own for mwe in mwes if (own := self._accepted(sentence, self.name(sentence, mwe)))]
+            for sentence, mwes in zip(sentences, chosen, strict=True)
+        ]
+
+    def _with_matches(
+        self, candidates: Candidates, sentences: Sequence[Sentence], min_score: float | None
+    ) -> Candidates:
+        parts, profile = self._analyse(sentences), self._morphology.profile
+        for dictionary, join in (self._dictionary, with_dictionary), (self._users, with_users_list):
+            if dictionary and (found := score_matches(dictionary, parts, profile, min_score)):
+                candidates = join(candidates, found, dictionary, min_score)
+        return candidates
+
+    def name(self, sentence: Sentence, mwe: Mwe) -> Mwe:
+        """Add the headword, unless an entry gave one; the meaning; and who has the expression."""
+        headwords, morphology = self._headwords, self._morphology
+        known = headwords.known(sentence, mwe)
+        lemma = mwe.lemma or known
+        if not lemma:
+            use = headwords.use(sentence, mwe, morphology)
+            lemma = headwords.spell(use, self._splitter, morphology)
+        meanings = [own.meanings[n] for own in self._lists if (n := own.ids.get(lemma)) is not None]
+        return Mwe(
+            mwe.words,
+            mwe.category,
+            lemma,
+            mwe.score,
+            seen=known is not None,
+            meaning=next(filter(None, meanings), None),
+            listed=bool(mwe.lemma or meanings),
+        )
+
+    def describe(self, sentence: Sentence) -> Sentence:
+        """Name the MWEs that someone has marked, by the entries that match the same words."""
+        matched: dict[tuple[int, ...], str] = {}
+        if sentence.mwes and self._lists:
+            parts, profile = self._analyse([sentence]), self._morphology.profile
+            for dictionary in reversed(self._lists):
+                if found := score_matches(dictionary, parts, profile, None):
+                    ranked = found[(found.scores + found.members).argsort()]
+                    for row, entry in zip(ranked.words.tolist(), ranked.entries, strict=True):
+                        matched[tuple(w for w in row if w >= 0)] = dictionary.headwords[entry]
+        bare = (replace(mwe, lemma=matched.get(mwe.words, "")) for mwe in sentence.mwes)
+        return sentence.with_mwes(self.name(sentence, mwe) for mwe in bare)
+
+    def _accepted(self, sentence: Sentence, mwe: Mwe) -> Mwe | None:
+        if self._blocked and identity(mwe.lemma) in self._blocked:
+            return None
+        if self._finds_names and not (mwe.seen or mwe.listed):
+            return vetted(sentence, mwe, self._morphology)
+        return mwe

@@ -1,0 +1,100 @@
+"""An indexed list of entries: a model's dictionary, or a user's list."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phraseme.arrays import Arrays, Floats, nested, pack_text, section, unpack_text
+from phraseme.languages.profile import Profile
+from phraseme.lexicon.entries import Entry
+from phraseme.lexicon.fit import Fit, fit_scores, measure_fit
+from phraseme.lexicon.index import Index
+from phraseme.lexicon.morphology import WordClass
+from phraseme.lexicon.parts import Parts
+from phraseme.lexicon.patterns import Compiler, Member, Pattern, Unmatchable
+from phraseme.lexicon.scorer import MatchScorer
+
+_TEXTS = "headwords", "categories", "meanings"
+_CLOSED_CLASS_USES = 10_000
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """An entry's id is its place in the first three columns."""
+
+    headwords: Sequence[str]
+    categories: Sequence[str]
+    meanings: Sequence[str]
+    index: Index
+    unmatchable: Mapping[int, str] = field(default_factory=dict)
+    """The entries that no text can match, with the reason."""
+    scorer: MatchScorer | None = None
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.headwords, range(len(self.headwords)), strict=True))
+
+    @classmethod
+    def build(
+        cls,
+        entries: Sequence[Entry],
+        compiler: Compiler,
+        commonness: Callable[[str], float] | None = None,
+    ) -> "Dictionary":
+        """``commonness`` ranks words, so that each pattern is sought from its rarest."""
+        members: dict[int, list[Member]] = {}
+        patterns: list[tuple[int, Pattern]] = []
+        unmatchable = {}
+        for number, entry in enumerate(entries):
+            try:
+                members[number] = compiler.members(entry)
+            except Unmatchable as error:
+                unmatchable[number] = str(error)
+        commonness = cache(commonness or _commonness(members))
+        for number, own in members.items():
+            variants = compiler.patterns(own, entries[number].category, commonness)
+            patterns += [(number, pattern) for pattern in variants]
+        columns = ((entry.expression, entry.category, entry.meaning) for entry in entries)
+        texts = zip(*([" ".join(text.split()) for text in row] for row in columns), strict=True)
+        headwords, categories, meanings = texts
+        return cls(headwords, categories, meanings, Index.build(patterns), unmatchable)
+
+    def match(self, parts: Parts, profile: Profile, floor: float) -> Iterator[tuple[Fit, Floats]]:
+        """The matches that score at least ``floor``, with their scores, in groups."""
+        for matches in self.index.match(parts):
+            fit = measure_fit(matches, self.index, parts, profile)
+            scores = fit_scores(fit, profile)
+            if self.scorer:
+                scores = self.scorer(fit, scores)
+            yield fit[scores >= floor], scores[scores >= floor]
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        arrays = {name: pack_text("\n".join(getattr(self, name))) for name in _TEXTS}
+        failed = np.array([*self.unmatchable.items()], str).reshape(-1, 2)
+        scorer = nested("scorer", self.scorer.arrays()) if self.scorer else {}
+        return arrays | {"unmatchable": failed} | nested("index", self.index.arrays()) | scorer
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Dictionary":
+        headwords, categories, meanings = (unpack_text(arrays[n]).split("\n") for n in _TEXTS)
+        scorer = section("scorer", arrays)
+        return cls(
+            headwords,
+            categories,
+            meanings,
+            Index.from_arrays(section("index", arrays)),
+            {int(number): reason for number, reason in arrays["unmatchable"].tolist()},
+            MatchScorer.from_arrays(scorer) if scorer else None,
+        )
+
+
+def _commonness(members: Mapping[int, Sequence[Member]]) -> Callable[[str], float]:
+    """With no corpus to go by: function words are common, and so is what many entries have."""
+    uses = Counter(member.key for own in members.values() for member in own)
+    closed = {m.key for own in members.values() for m in own if m.word_class < WordClass.VERB}
+    return lambda key: uses[key] + _CLOSED_CLASS_USES * (key in closed) + 1 / len(key)

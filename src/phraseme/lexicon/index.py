@@ -1,0 +1,142 @@
+"""Patterns as arrays, each filed under its rarest word, and the search for their matches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phraseme.arrays import Arrays, Flags, Ints, expand
+from phraseme.lexicon.parts import POSITION_BITS, Parts, key_of
+from phraseme.lexicon.patterns import Pattern, Role
+
+_POSITION = (1 << POSITION_BITS) - 1
+_ROWS_AT_ONCE = 200_000
+"""Bounds memory, whatever the text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    patterns: Ints
+    places: Ints
+    """(matches, steps): the part that each step found, then 0, which is a boundary."""
+
+    def __len__(self) -> int:
+        return len(self.patterns)
+
+    def __getitem__(self, rows: Ints | Flags) -> "Matches":
+        return Matches(self.patterns[rows], self.places[rows])
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    # By pattern, in the order of their first keys.
+    entry: Ints
+    size: Ints
+    without_articles: Flags
+    # By step, pattern after pattern. See `patterns.Step`.
+    key: Ints
+    form: Ints
+    role: NDArray[np.int8]
+    parent: NDArray[np.int8]
+    tie: NDArray[np.int8]
+    low: NDArray[np.int8]
+    high: NDArray[np.int8]
+    side: NDArray[np.int8]
+    # Derived: each pattern's first step, and that step's key.
+    first: Ints
+    trigger: Ints
+
+    @classmethod
+    def build(cls, patterns: Sequence[tuple[int, Pattern]]) -> "Index":
+        """From patterns, each with the number of its entry."""
+        filed = sorted(patterns, key=lambda pair: key_of(pair[1].steps[0].member.key))
+        steps = [step for _, pattern in filed for step in pattern.steps]
+        words = [key_of(word) for step in steps for word in (step.member.key, step.member.form)]
+        vocabulary, ids = np.unique(np.array(words, np.int64), return_inverse=True)
+        small = np.array([(step.member.role, *step[1:]) for step in steps], np.int8).reshape(-1, 6)
+        return cls.from_arrays(
+            {
+                "entry": np.array([entry for entry, _ in filed], np.int64),
+                "size": np.array([len(pattern.steps) for _, pattern in filed], np.int64),
+                "without_articles": np.array([p.without_articles for _, p in filed], np.bool_),
+                "vocabulary": vocabulary,
+                "key": ids[0::2],
+                "form": ids[1::2] - ids[0::2],
+                **dict(zip(("role", "parent", "tie", "low", "high", "side"), small.T, strict=True)),
+            }
+        )
+
+    def arrays(self) -> dict[str, Any]:
+        """Keys as small numbers, and forms as their difference, mostly 0: those compress well."""
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)[:-2]}
+        vocabulary = np.union1d(self.key, self.form)
+        key, form = (vocabulary.searchsorted(arrays[n]).astype(np.int32) for n in ("key", "form"))
+        small = {"entry": self.entry.astype(np.int32), "size": self.size.astype(np.int8)}
+        return arrays | small | {"vocabulary": vocabulary, "key": key, "form": form - key}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Index":
+        saved = {field.name: arrays[field.name] for field in fields(cls)[:-2]}
+        vocabulary, size = arrays["vocabulary"], saved["size"].astype(np.int64)
+        key, first = vocabulary[saved["key"]], size.cumsum() - size
+        saved |= {"form": vocabulary[saved["key"] + saved["form"]], "key": key, "size": size}
+        saved["entry"] = saved["entry"].astype(np.int64)
+        return cls(**saved, first=first, trigger=key[first])
+
+    def match(self, parts: Parts) -> Iterator[Matches]:
+        """Every match, in groups of bounded size.
+
+        From each occurrence of a pattern's first key, each further step takes the nearest
+        occurrence of its own key within its window: one on each side, if the window has two.
+        """
+        keys = parts.occurrences[1:-1] >> POSITION_BITS
+        starts = self.trigger.searchsorted(keys)
+        counts = self.trigger.searchsorted(keys, "right") - starts
+        cuts = counts.cumsum().searchsorted(np.arange(_ROWS_AT_ONCE, counts.sum(), _ROWS_AT_ONCE))
+        for group in np.split(np.arange(len(keys)), cuts):
+            owners, patterns = expand(starts[group], counts[group])
+            places = parts.occurrences[1 + group[owners], None] & _POSITION
+            if len(found := self._complete(Matches(patterns, places), parts)):
+                yield found
+
+    def _complete(self, growing: Matches, parts: Parts) -> Matches:
+        done = []
+        while len(growing):
+            finished = self.size[growing.patterns] == growing.places.shape[1]
+            if finished.any():
+                done.append(growing[finished])
+                growing = growing[~finished]
+            growing = self._advance(growing, parts)
+        width = done[-1].places.shape[1] if done else 1
+        places = np.zeros((sum(map(len, done)), width), np.int64)
+        row = 0
+        for matches in done:
+            places[row : row + len(matches), : matches.places.shape[1]] = matches.places
+            row += len(matches)
+        return Matches(np.concatenate([m.patterns for m in (growing, *done)]), places)
+
+    def _advance(self, growing: Matches, parts: Parts) -> Matches:
+        step = self.first[growing.patterns] + growing.places.shape[1]
+        origin = growing.places[np.arange(len(step)), self.parent[step]]
+        low, high, base = self.low[step], self.high[step], self.key[step] << POSITION_BITS
+        # A clitic may be written on its verb, and so share its place.
+        shares = self.role[step] == Role.CLITIC
+        left, right = np.flatnonzero(low < 0), np.flatnonzero(high > 0)
+        until = base[left] + origin[left] + np.minimum(high[left], shares[left] - 1)
+        since = base[right] + origin[right] + np.maximum(low[right], 1)
+        cells = parts.occurrences.searchsorted(np.concatenate([until + 1, since]))
+        cells[: len(left)] -= 1
+        rows = np.concatenate([left, right])
+        found = parts.occurrences[cells] - base[rows]
+        offset = found - origin[rows]
+        near = np.flatnonzero((offset >= low[rows]) & (offset <= high[rows]))
+        rows, found = rows[near], found[near]
+        places = growing.places[rows]
+        is_free = (places != found[:, None]).all(1) & ~(
+            shares[rows] & parts["has_enclitics"][found]
+        )
+        kept = is_free | (shares[rows] & (found == origin[rows]))
+        kept &= parts.sentence[found] == parts.sentence[origin[rows]]
+        return Matches(growing.patterns[rows[kept]], np.column_stack([places, found])[kept])

@@ -1,0 +1,219 @@
+"""Every way to read a written word: the parts that it stands for, and the keys of each part.
+
+Entries and text go through the same analysis, so a match does not depend on how a corpus splits
+its words. Spanish *del* has the parts *de* and *el*; *quéjate* is one part, with the keys
+*quéjate*, *quejar*, ``+te`` and ``+se``.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property, lru_cache
+from typing import Any
+
+import orjson
+from numpy.typing import NDArray
+
+from phraseme.arrays import Arrays, pack_text
+from phraseme.languages.profile import Profile, profile
+from phraseme.text.lemmas import CACHED_WORDS, fold, lemmatizer
+
+POSSESSIVE = "+possessive"
+"""The key of every possessive. A clitic's key starts with + too, which keeps *la* in *dar la
+cara* apart from the one in *darla*."""
+
+_MOST_ENCLITICS = 2
+
+
+class WordClass(IntEnum):
+    """Saved models hold these numbers."""
+
+    BOUNDARY = 0
+    PUNCTUATION = 1
+    NUMBER = 2
+    ARTICLE = 3
+    POSSESSIVE = 4
+    DETERMINER = 5
+    PRONOUN = 6
+    PREPOSITION = 7
+    CONJUNCTION = 8
+    PARTICLE = 9
+    AUXILIARY = 10
+    ADVERB = 11
+    VERB = 12
+    VERB_OR_OTHER = 13
+    NOUN = 14
+    ADJECTIVE = 15
+    NAME = 16
+    UNKNOWN = 17
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    lemmas: list[str]
+    """Every reading, the likeliest first."""
+    enclitics: Sequence[str] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Morphology:
+    """The profile's rules and the lemma dictionary, with what a model adds to them."""
+
+    language: str
+    readings: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """A form's lemmas, where the one that the lemma dictionary gives is wrong or not alone."""
+    classes: Mapping[str, int] = field(default_factory=dict)
+    """The usual `WordClass` of a form or a lemma."""
+    verbs: frozenset[str] = frozenset()
+    """The lemmas that can be verbs."""
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        saved = {"readings": self.readings, "classes": self.classes, "verbs": sorted(self.verbs)}
+        return {"json": pack_text(orjson.dumps(saved).decode())}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, language: str) -> "Morphology":
+        saved = orjson.loads(arrays["json"].tobytes())
+        return cls(language=language, **saved | {"verbs": frozenset(saved["verbs"])})
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile(self.language)
+
+    @cached_property
+    def _closed_classes(self) -> dict[str, WordClass]:
+        own = self.profile
+        lists = {
+            WordClass.PRONOUN: [form for forms in own.reflexives.values() for form in forms],
+            WordClass.PARTICLE: () if own.separable else own.particles,
+            WordClass.POSSESSIVE: own.possessives,
+            WordClass.CONJUNCTION: own.conjunctions,
+            WordClass.PREPOSITION: own.prepositions,
+            WordClass.ARTICLE: own.articles,
+        }
+        return {word: kind for kind, words in lists.items() for word in words}
+
+    @cached_property
+    def clitic_keys(self) -> dict[str, list[str]]:
+        """For each clitic or possessive, the keys of all that it can stand for."""
+        keys = {word: [f"+{word}"] for word in self.profile.clitics}
+        for cited, forms in self.profile.reflexives.items():
+            for form in forms:
+                keys.setdefault(form, []).append(f"+{cited}")
+        for word in self.profile.possessives:
+            keys.setdefault(word, []).append(POSSESSIVE)
+        return keys
+
+    @cached_property
+    def _particles(self) -> tuple[str, ...]:
+        joined = self.profile.particles if self.profile.separable else ()
+        return tuple(sorted(joined, key=len, reverse=True))
+
+    @cached_property
+    def _enclitics(self) -> tuple[str, ...]:
+        return tuple(self.profile.enclitics)
+
+    def parts(self, word: str) -> list[str]:
+        """Folded, cut at hyphens, and with contractions spelled out. A lone hyphen has none."""
+        folded = fold(word, self.language)
+        pieces = [folded] if folded.isalpha() or folded == "--" else folded.split("-")
+        return [part for piece in pieces for part in self._spelled_out(piece)]
+
+    def _spelled_out(self, piece: str) -> Sequence[str]:
+        contractions = self.profile.contractions
+        if piece in contractions:
+            return contractions[piece]
+        before, apostrophe, after = piece.partition("'")
+        if apostrophe and before + apostrophe in contractions:
+            return [*contractions[before + apostrophe], *self._spelled_out(after)]
+        if apostrophe and apostrophe + after in contractions:
+            return [*self._spelled_out(before), *contractions[apostrophe + after]]
+        return [piece] if before or after else []
+
+    @cached_property
+    def analyse(self) -> Callable[[str], Analysis]:
+        return lru_cache(CACHED_WORDS // 4)(self._analyse)
+
+    def _analyse(self, part: str) -> Analysis:
+        lemmas = self._listed(part)
+        usual = self.classes.get(part, WordClass.VERB)
+        may_be_verb = usual == WordClass.VERB and (not lemmas or any(map(self._has_verb, lemmas)))
+        if may_be_verb and part.endswith(self._enclitics):
+            for host, enclitics in self._hosts(part):
+                readings = [*self._listed(host), *self._respelled(host)]
+                if verbs := [
+                    v for v in readings if self.is_verb(v) and not v.endswith(self._enclitics)
+                ]:
+                    return Analysis([*dict.fromkeys(verbs + lemmas)], enclitics)
+        lemmas += self._respelled(part) if not lemmas or part in lemmas else ()
+        for particle, rest in () if part in self.verbs else self.separations(part):
+            infix = next((i for i in self.profile.infixes if rest.startswith(i)), "")
+            readings = self._listed(rest) + (self._listed(rest[len(infix) :]) if infix else [])
+            lemmas += [particle + verb for verb in readings if self.is_verb(verb)]
+        return Analysis([*dict.fromkeys(lemmas)])
+
+    def _listed(self, form: str) -> list[str]:
+        if form in self.readings:
+            return list(self.readings[form])
+        lemma = lemmatizer(self.language)(form)
+        return [lemma.lower()] if lemma else []
+
+    def _respelled(self, form: str) -> Iterator[str]:
+        """The lemmas of an older, spoken or shortened spelling."""
+        if form not in self.classes:
+            for pattern, replacement in self.profile.respellings:
+                if (other := re.sub(pattern, replacement, form)) != form:
+                    yield from self._listed(other)
+
+    def _hosts(self, word: str, taken: Sequence[str] = ()) -> Iterator[tuple[str, Sequence[str]]]:
+        """What is left of a word without the clitics that it may end in, with those."""
+        for clitic in self.profile.enclitics:
+            if word.endswith(clitic) and len(host := word[: -len(clitic)]) > 1:
+                if len(taken) + 1 < _MOST_ENCLITICS:
+                    yield from self._hosts(host, [clitic, *taken])
+                yield host, [clitic, *taken]
+
+    def _has_verb(self, lemma: str) -> bool:
+        """The lemma dictionary lists some verbs with their clitics."""
+        hosts = (host + end for host, _ in self._hosts(lemma) for end in ("", "e"))
+        return self.is_verb(lemma) or any(map(self.is_verb, hosts))
+
+    def separations(self, word: str) -> Iterator[tuple[str, str]]:
+        """Each particle that a word starts with, and the rest."""
+        if word.startswith(self._particles):
+            for particle in self._particles:
+                if word.startswith(particle) and len(word) > len(particle) + 1:
+                    yield particle, word[len(particle) :]
+
+    def is_verb(self, lemma: str) -> bool:
+        if lemma in self.verbs or lemma in self.profile.auxiliaries:
+            return True
+        if lemma in self.classes or lemma in self._closed_classes or len(lemma) < 3:
+            return False
+        return lemma.endswith(tuple(self.profile.infinitives)) and (
+            lemmatizer(self.language)(lemma) == lemma
+        )
+
+    def class_of(self, word: str) -> WordClass:
+        """That of a written word's first part."""
+        part = next(iter(self.parts(word)), "-")
+        return self.word_class(part, self.analyse(part).lemmas)
+
+    def usual_class(self, lemma: str) -> WordClass:
+        guess = WordClass.VERB if self.is_verb(lemma) else WordClass.UNKNOWN
+        return WordClass(self.classes.get(lemma, guess))
+
+    def word_class(self, part: str, lemmas: Sequence[str]) -> WordClass:
+        if part in self._closed_classes:
+            return self._closed_classes[part]
+        if not part[0].isalpha():
+            return WordClass.NUMBER if part[0].isdigit() else WordClass.PUNCTUATION
+        usual = next((self.classes[w] for w in (part, *lemmas) if w in self.classes), None)
+        verbs = [lemma for lemma in lemmas if self.is_verb(lemma)]
+        if usual is not None and usual < WordClass.VERB:
+            return WordClass(usual)
+        if verbs and usual in (None, WordClass.VERB):
+            is_auxiliary = verbs[0] in self.profile.auxiliaries
+            return WordClass.AUXILIARY if is_auxiliary else WordClass.VERB
+        return WordClass.VERB_OR_OTHER if verbs else WordClass(usual or WordClass.UNKNOWN)

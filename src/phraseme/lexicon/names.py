@@ -1,0 +1,29 @@
+"""Keeping names, user names and tags apart from the MWEs that no list or corpus vouches for."""
+
+from dataclasses import replace
+
+from phraseme.categories import NAME, NON_VERBAL
+from phraseme.corpus import Mwe, Sentence
+from phraseme.lexicon.morphology import Morphology, WordClass
+
+_TAGS = ("@", "#", "http://", "https://", "www.")
+
+
+def vetted(sentence: Sentence, mwe: Mwe, morphology: Morphology) -> Mwe | None:
+    """*Aunt Dahlia* is a name; *When Maria* and *@user #tag* are nothing."""
+    if mwe.category != NAME and mwe.category not in NON_VERBAL:
+        return mwe
+    forms = [sentence.forms[word] for word in mwe.words]
+    before = sentence.forms[mwe.words[0] - 1] if mwe.words[0] else ""
+    if before in _TAGS or any(form.startswith(_TAGS) for form in forms):
+        return None
+    classes = [morphology.class_of(form) for form in forms]
+    # The first word of a sentence has its capital anyway.
+    opens = not any(map(str.isalnum, before))
+    if mwe.category == NAME:
+        return None if opens and len(forms) == 2 and classes[0] < WordClass.VERB else mwe
+    capitals = [form[:1].isupper() and form[1:2].islower() for form in forms]
+    if all(capitals):
+        return replace(mwe, category=NAME) if min(classes) >= WordClass.VERB else None
+    capitals[0] &= not opens or classes[0] >= WordClass.NAME
+    return None if any(capitals) else mwe

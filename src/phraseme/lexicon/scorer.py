@@ -1,0 +1,113 @@
+"""The chance that a match is a use of its entry, and not literal or an accident.
+
+``logit = trees(entry's evidence, fit) + Σ weight(key)``. The trees are shared by all languages and
+know no word, so they also judge entries that training never met. The keys name an entry or a
+category together with one thing about its context; their weights are the language's own.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phraseme.arrays import (
+    Arrays,
+    Floats,
+    Hashes,
+    hash_text,
+    look_up,
+    mix,
+    nested,
+    pack_text,
+    section,
+    sigmoid,
+    unpack_text,
+)
+from phraseme.boosting import read_trees
+from phraseme.lexicon.fit import Fit
+
+if TYPE_CHECKING:
+    import lightgbm
+
+TEMPLATES = (
+    "entry",
+    "entry before",
+    "entry after",
+    "entry class_before",
+    "entry class_after",
+    "entry own",
+    "entry apart",
+    "entry apart second",
+    "category before",
+    "category after",
+    "category own",
+    "category apart class_before_verb class_of_verb",
+    "category apart class_after_first class_before_last",
+)
+"""To try an idea, add a line. A term is a name in `Fit`, ``entry``, ``category`` or ``apart``."""
+
+HOPELESS_FIT = 0.05
+
+Evidence = Mapping[str, NDArray[np.int8]]
+"""What is known of each entry before any match, by name: its sources, its length, its rarity."""
+
+
+def tree_features(names: Sequence[str], evidence: Evidence, fit: Fit, by_fit: Floats) -> Floats:
+    """(matches, features)."""
+    own = fit.features | {"fit": by_fit}
+    columns = [own[name] if name in own else evidence[name][fit.entries] for name in names]
+    return np.array(columns, np.float32).T
+
+
+def context_keys(templates: Sequence[str], evidence: Evidence, fit: Fit) -> Hashes:
+    """(templates, matches)."""
+    terms = fit.features | fit.forms | {"entry": fit.entries, "apart": fit.features["gap"] > 0}
+    terms["category"] = evidence["category"][fit.entries]
+    keys = np.empty((len(templates), len(fit)), np.uint64)
+    for row, template in zip(keys, templates, strict=True):
+        row[:] = hash_text(template)
+        for term in template.split():
+            row[:] = mix(row + terms[term].astype(np.uint64))
+    return keys >> np.uint64(32)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MatchScorer:
+    evidence: Evidence
+    trees: "lightgbm.Booster"
+    templates: Sequence[str]
+    keys: Hashes
+    """Sorted."""
+    weights: Floats
+    """Of each key, then a 0 for all others."""
+
+    def __call__(self, fit: Fit, by_fit: Floats) -> Floats:
+        scores, rows = np.zeros(len(fit), np.float32), by_fit >= HOPELESS_FIT
+        if rows.any():
+            fit = fit[rows]
+            features = tree_features(self.trees.feature_name(), self.evidence, fit, by_fit[rows])
+            keys = context_keys(self.templates, self.evidence, fit)
+            weights = self.weights[look_up(self.keys, keys.ravel())].reshape(keys.shape)
+            logits = self.trees.predict(features, raw_score=True, num_threads=1)
+            scores[rows] = sigmoid(logits + weights.sum(0))
+        return scores
+
+    def arrays(self) -> dict[str, Any]:
+        return nested("evidence", self.evidence) | {
+            "trees": pack_text(self.trees.model_to_string()),
+            "templates": pack_text("\n".join(self.templates)),
+            "keys": self.keys.astype(np.uint32),
+            "weights": self.weights.astype(np.float16),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "MatchScorer":
+        return cls(
+            evidence=section("evidence", arrays),
+            trees=read_trees(unpack_text(arrays["trees"])),
+            templates=unpack_text(arrays["templates"]).split("\n"),
+            keys=arrays["keys"].astype(np.uint64),
+            weights=arrays["weights"].astype(np.float32),
+        )
