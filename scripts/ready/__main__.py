@@ -1,105 +1,141 @@
-"""Train the ready models, measure them on raw test text, and install those that are good enough."""
+"""Build the ready models and measure them on raw test text.
+
+Each finished step of each language is kept in the work folder, so a stopped run resumes. After a
+change, delete the steps that follow from it: words, corpus, lexicon, examples, and trees.
+"""
 
 import argparse
-import shutil
 import sys
-import tomllib
-from dataclasses import replace
+from collections import Counter
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import phraseme
-from phraseme import models
 from phraseme.categories import is_verbal
-from phraseme.reproduce.data import letters
-from phraseme.tagger import Options
+from phraseme.lexicon.headwords import Headwords
+from phraseme.lexicon.headwords.learning import learn_headwords
+from phraseme.lexicon.morphology import Morphology
+from phraseme.models import storage
+from phraseme.models.storage import Card, Model
+from phraseme.systems.dictionary_only import DictionaryOnly
+from phraseme.systems.settings import FastSettings
+from phraseme.tagger import Options, Tagger
 from phraseme.views.tables import Table, percent
-from scripts.ready import corpora, english, measure
+from scripts.ready import credits, english, measure, scoring
+from scripts.ready.examples import examples_of
+from scripts.ready.lexicon import lexicon_of
+from scripts.ready.recipe import HERE, RECIPES, Recipe, add_arguments, recipe_of
 
-ROOT = Path(__file__).parents[2]
-RECIPES = tomllib.loads((Path(__file__).parent / "recipes.toml").read_text("utf-8"))
-LEAST_F, LEAST_PRECISION = 0.35, 0.55
-PRECISION = 0.75
-"""Readers mind a false MWE more than a missed one."""
-
-
-def home(language):
-    if "NC" in RECIPES[language]["licence"]:
-        return ROOT / "packages/phraseme-models-nc/src/phraseme_models_nc" / language
-    return Path(models.__file__).parent / "ready" / language
+ROOT = HERE.parents[1]
 
 
-def load(language, data, name):
-    # The other languages' lemmas and parses have stricter terms than their MWE annotation.
-    clitics = RECIPES[language].get("hyphen_marks_clitic", False)
-    return corpora.load(data, name, keep_columns=language == "en", hyphen_marks_clitic=clitics)
+def home(recipe: Recipe) -> Path:
+    if recipe.is_commercial:
+        return ROOT / "src/phraseme/models/ready" / recipe.language
+    return ROOT / "packages/phraseme-models-nc/src/phraseme_models_nc" / recipe.language
 
 
-def build(language, data, wordnet, tests):
-    recipe = RECIPES[language]
-    taken = {letters(sentence) for test in tests.values() for sentence in test}
-    parts = []
-    for name in recipe["train"]:
-        parts.append([s for s in load(language, data, name) if letters(s) not in taken])
-        taken |= set(map(letters, parts[-1]))
-    lists, credits = {}, []
-    if language == "en":
-        lemmas = english.read_wordnet(wordnet)
-        lists["lexicon"] = english.entries(lemmas, data / "idioms/en-wiktionary.txt")
-        lists["word_classes"], credits = english.word_classes(lemmas, wordnet), english.CREDITS
-        parts.append([s for s in english.examples() for _ in range(english.EXAMPLE_WEIGHT)])
-    tagger = phraseme.train(
-        parts, lang=language, wanted_precision=recipe.get("precision", PRECISION), **lists
-    )
-    sources = [
-        {
-            **described,
-            "name": name,
-            "authors": recipe.get("other_authors", {}).get(name.split("/")[0], recipe["authors"]),
-        }
-        for name, described in zip(recipe["train"], tagger.card.data, strict=False)
+def corpus_model(recipe: Recipe) -> Model:
+    """`fast`, trained on the corpora alone."""
+    folder = recipe.work / f"{recipe.name}.corpus"
+    if not folder.exists():
+        parts, options = list(recipe.corpora.values()), {}
+        if recipe.language == "en":
+            lemmas = english.read_wordnet(recipe.wordnet)
+            options["lexicon"] = english.entries(lemmas, recipe.data / "idioms/en-wiktionary.txt")
+            options["word_classes"] = english.word_classes(lemmas, recipe.wordnet)
+            parts.append([s for s in english.examples() for _ in range(english.EXAMPLE_WEIGHT)])
+        phraseme.train(
+            parts, folder, lang=recipe.language, wanted_precision=recipe.precision, **options
+        )
+    return storage.load(folder)
+
+
+def examples(recipe: Recipe):
+    words, lexicon = lexicon_of(recipe)
+    return lexicon, recipe.kept("examples", lambda: examples_of(recipe, words, lexicon))
+
+
+def shared_trees(arguments) -> str:
+    """From every language that has labels and may be used commercially."""
+    recipes = [recipe_of(name, arguments) for name in RECIPES]
+    labelled = [
+        r for r in recipes if r.is_commercial and (HERE / f"labels/{r.language}.tsv").exists()
     ]
-    print(language, "cross-validated", tagger.card.scores[language], file=sys.stderr, flush=True)
-    return tagger, replace(tagger.card, data=sources + credits, licence=recipe["licence"])
+    return replace(labelled[0], name="all").kept(
+        "trees", lambda: scoring.train_trees([*map(examples, labelled)])
+    )
+
+
+def build(recipe: Recipe, trees: str) -> Model:
+    language, (words, _) = recipe.language, lexicon_of(recipe)
+    dictionary, morphology = (
+        scoring.scored(*examples(recipe), trees),
+        Morphology(**words.morphology),
+    )
+    if recipe.train:
+        model = corpus_model(recipe)
+        corpus = [sentence for part in recipe.corpora.values() for sentence in part]
+        headwords = recipe.kept(
+            "headwords", lambda: learn_headwords(corpus, model.splitters[language], {}, morphology)
+        )
+        model = replace(model, headwords={language: headwords})
+    else:
+        card = Card(
+            system="fast", languages=[language], categories={}, settings=asdict(FastSettings()),
+            seed=0, data=[], scores={}, has_corpus=False,
+        )  # fmt: skip
+        headwords = Headwords(language=language, entries={}, verbs={})
+        model = Model(card, DictionaryOnly(), {language: words.splitter}, {language: headwords})
+    card = replace(
+        model.card,
+        categories=dict(
+            (Counter(model.card.categories) + Counter(dictionary.categories)).most_common()
+        ),
+        data=credits.of(recipe, model.card.data, len(dictionary.headwords)),
+        licence=credits.licence(recipe),
+        scores={},
+    )
+    return replace(
+        model, card=card, dictionaries={language: dictionary}, morphologies={language: morphology}
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("languages", nargs="*", metavar="LANG")
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
-    parser.add_argument("--measure-only", action="store_true", help="score the installed models")
+    add_arguments(parser)
+    parser.add_argument(
+        "--out", type=Path, help="a folder for the models, in place of the packages"
+    )
+    parser.add_argument("--measure-only", action="store_true", help="score the models as they are")
     arguments = parser.parse_args()
     rows = []
-    for language in arguments.languages or RECIPES:
-        recipe, folder = RECIPES[language], home(language)
-        names = [recipe[key] for key in ("test", "verbal_test") if key in recipe]
-        tests = {name: load(language, arguments.data, name) for name in names}
-        if not arguments.measure_only:
-            tagger, card = build(language, arguments.data, arguments.wordnet, tests)
-        elif folder.exists():
-            tagger = phraseme.load(folder)
-        else:
-            continue
-        for name, gold in tests.items():
-            verbal = name == recipe.get("verbal_test")
-            words, raw = measure.score(tagger, gold, is_verbal if verbal else lambda _: True)
-            spaced = measure.has_spacing(gold)
-            figures = map(percent, (words.f, raw.precision, raw.recall, raw.f))
-            rows.append([language, name + ", verbal" * verbal + " †" * (not spaced), *figures, ""])
-            if not verbal and not arguments.measure_only:
-                text = "raw text" if spaced else "words joined by spaces"
-                scores = {language: {"method": f"{text} of {name}", **raw.as_json()}}
-                if raw.f >= LEAST_F and raw.precision >= LEAST_PRECISION:
-                    model = replace(tagger.model, card=replace(card, scores=scores))
-                    phraseme.Tagger(model, Options()).save(folder)
-                else:
-                    shutil.rmtree(folder, ignore_errors=True)
-            size = sum(path.stat().st_size for path in folder.glob("*"))
-            rows[-1][-1] = f"{size / 1e6:.1f}" if size else "not shipped"
+    for recipe in (recipe_of(name, arguments) for name in arguments.names or RECIPES):
+        folder = arguments.out / recipe.name if arguments.out else home(recipe)
+        model = (
+            storage.load(folder)
+            if arguments.measure_only
+            else build(recipe, shared_trees(arguments))
+        )
+        tagger, scores = Tagger(model, Options()), {}
+        for name, gold in recipe.tests.items():
+            is_whole = name == recipe.test and not all(
+                is_verbal(m.category) for s in gold for m in s.mwes
+            )
+            score = measure.score(tagger, gold, (lambda _: True) if is_whole else is_verbal)
+            text = "raw text" if measure.has_spacing(gold) else "words joined by spaces"
+            method = f"{'all' if is_whole else 'verbal'} MWEs in {text} of {name}"
+            scores.setdefault(recipe.language, {"method": method, **score.as_json()})
+            kinds = ("" if is_whole else ", verbal") + " †" * (not measure.has_spacing(gold))
+            rows.append(
+                [recipe.name, name + kinds, *map(percent, (score.precision, score.recall, score.f))]
+            )
             print(*rows[-1], file=sys.stderr, flush=True)
-    header = ["", "test file", "F from its words", "raw P", "raw R", "raw F", "MB"]
+        if not arguments.measure_only:
+            storage.save(replace(model, card=replace(model.card, scores=scores)), folder)
     note = "† The file does not record spacing, so its words are joined by spaces."
-    print(Table("", header, rows, note).markdown())
+    print(Table("", ["", "test file", "P", "R", "F"], rows, note).markdown())
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from phraseme import Mwe, Sentence, files, read
-from phraseme.categories import NAME, in_edition
+from phraseme import Mwe, Sentence
+from phraseme.categories import NAME, NON_VERBAL, VERBAL, in_edition
 from phraseme.corpus import Passage, Table
+from scripts.ready import texts
 
 # PARSEME has no category for auxiliaries such as "have to"; they modify a verb, as adverbs do.
 STREUSLE = {
@@ -21,19 +22,26 @@ STREUSLE = {
 
 
 def category(sentence: Sentence, mwe: Mwe) -> str | None:
-    """None for the few non-verbal MWEs of a language whose other corpora have none."""
+    """Ours, or None for a mark that is no MWE or has no category here."""
     if mwe.category == "N" and any(sentence.column("UPOS")[i] == "PROPN" for i in mwe.words):
         return NAME
-    return STREUSLE.get(mwe.category) or in_edition(mwe.category, "1.2")
+    if mwe.category.startswith("MWE"):
+        return _non_verbal(sentence, mwe)
+    name = in_edition(mwe.category, "1.2") or mwe.category
+    return STREUSLE.get(name) or (name if name in VERBAL or name in NON_VERBAL else None)
+
+
+def _non_verbal(sentence: Sentence, mwe: Mwe) -> str:
+    """Sequoia gives some MWEs a part of speech; the others have that of their words."""
+    tags = [sentence.column("UPOS")[i] for i in mwe.words]
+    by_words = "NID" if tags[0] in ("NOUN", "ADJ", "PROPN", "DET", "NUM", "X") else "AdvID"
+    by_words = {"ADP": "AdpID", "SCONJ": "ConjID"}.get(tags[-1], by_words)
+    return (STREUSLE | {"ADP": "AdpID", "NOUN": "NID"}).get(mwe.category[4:], by_words)
 
 
 def load(data: Path, name: str, *, keep_columns: bool, hyphen_marks_clitic: bool) -> list[Sentence]:
-    stem = Path(name).name
-    path = files.find((data / name).parent, f"{stem}.cupt", f"{stem}.parsemetsv")
-    if path is None:
-        raise SystemExit(f"{data / name} is missing")
     sentences = []
-    for sentence in read(path):
+    for sentence in texts.annotated(data, name):
         mwes = [Mwe(m.words, kind) for m in sentence.mwes if (kind := category(sentence, m))]
         if not keep_columns:
             sentence, mwes = as_written(sentence, mwes, hyphen_marks_clitic)

@@ -15,12 +15,6 @@ CATEGORIES = {"NOUN": "NID", "VERB": "", "ADJ": "AdjID", "ADV": "AdvID"}
 EXAMPLE_WEIGHT = 3
 """The examples are few, and nearer to everyday text than the corpora, so each is repeated."""
 
-CREDITS = [
-    {"name": "phraseme's examples", "authors": "Model-written and model-labelled"},
-    {"name": "WordNet 3.0", "authors": "Princeton University", "licence": "WordNet 3.0 licence"},
-    {"name": "English idioms", "authors": "Wiktionary contributors", "licence": "CC BY-SA 4.0"},
-]
-
 
 def examples() -> list[Sentence]:
     path, sentences = Path(__file__).with_name("english_examples.txt"), []
@@ -48,6 +42,16 @@ def read_wordnet(folder: Path) -> dict[str, Counter[str]]:
         if word in lemmas:
             lemmas[word][SENSE_KEY_PARTS[sense[0]]] += int(count)
     return lemmas
+
+
+def irregular_forms(folder: Path) -> list[tuple[str, str]]:
+    """Forms such as *left*, with their lemmas."""
+    rows = [
+        line.split()
+        for part in ("verb", "noun")
+        for line in (folder / f"{part}.exc").read_text("latin-1").splitlines()
+    ]
+    return [(form, lemma) for form, *lemmas in rows for lemma in lemmas if lemma.isalpha()]
 
 
 def first_senses(folder: Path, part: str) -> dict[str, str]:

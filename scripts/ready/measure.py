@@ -13,8 +13,8 @@ def has_spacing(sentences: Sequence[Sentence]) -> bool:
 
 def score(
     tagger: Tagger, gold: Sequence[Sentence], counts: Callable[[str], bool] = lambda category: True
-) -> tuple[Score, Score]:
-    """From the corpus's own words, and from running text that the tagger splits itself."""
+) -> Score:
+    """From running text that the tagger splits itself."""
     text, shifts = "", []
     for sentence in gold:
         shifts.append(len(text))
@@ -37,7 +37,6 @@ def score(
             if counts(mwe.category)
         }
 
-    bare = [Sentence(sentence.forms, sentence.passage) for sentence in gold]
     truth, raw = covered(gold, shifts), tagger.tag(text)
-    found = covered(tagger.tag(bare), shifts), covered(raw, [0] * len(raw))
-    return tuple(Score(len(ours & truth), len(ours), len(truth)) for ours in found)
+    found = covered(raw, [0] * len(raw))
+    return Score(len(found & truth), len(found), len(truth))
