@@ -90,8 +90,10 @@ def train(
         for language, group in dev_sources.items()
     }
     _refuse_overlap(corpora, dev_corpora)
+    licence = ""
     if "encoder" in settings and Path(settings["encoder"], storage.CARD).is_file():
-        described += storage.verify(Path(settings["encoder"])).data
+        start = storage.verify(Path(settings["encoder"]))
+        described, licence = [*described, *start.data], start.licence
 
     splitters = {language: learn_splitter(corpus, language) for language, corpus in corpora.items()}
     checkpoint = None
@@ -110,6 +112,7 @@ def train(
         seed=seed,
         data=described,
         scores=trained.scores,
+        licence=licence,
     )
     headwords = {
         language: learn_headwords(c, splitters[language], classes)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -267,3 +268,82 @@ def test_defaults_follow_the_machine(encoder):
         (12, 12, 8),
         (12, 12, 8),
     ]
+
+
+def test_the_inventory_is_saved_as_hashes_and_an_old_model_keeps_its_results(model, tmp_path):
+    old = phraseme.load(Path(__file__).parents[1] / "saved_models/accurate-1")
+    old.save(tmp_path)
+    for folder in model, tmp_path:
+        assert "very" not in (folder / "links/outline.json").read_text()
+    assert phraseme.load(tmp_path).tag(TEST) == old.tag(TEST)
+
+
+def test_a_model_keeps_the_licence_of_the_one_that_it_starts_from(model, tmp_path):
+    start = shutil.copytree(model, tmp_path / "start")
+    card = json.loads((start / "model.json").read_text())
+    (start / "model.json").write_text(json.dumps(card | {"licence": "CC BY-NC-SA 4.0"}))
+    tagger = phraseme.train(TEST[:5], lang="en", system="accurate", encoder=str(start), epochs=1)
+    assert tagger.card.licence == "CC BY-NC-SA 4.0"
+
+
+def other_encoder(encoder, kind, **config):
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+    from phraseme.systems.neural.frozen import FrozenEncoder
+
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    sizes |= {"num_hidden_layers": 3, "vocab_size": 99, "pad_token_id": 0, "initializer_range": 0.3}
+    model = AutoModel.from_config(AutoConfig.for_model(kind, **sizes, **config)).eval()
+    return FrozenEncoder(model=model, tokenizer=AutoTokenizer.from_pretrained(encoder), window=150)
+
+
+def test_an_encoder_with_local_attention_exports_faithfully(encoder, tmp_path):
+    import torch
+
+    from phraseme.systems.accurate.runtime.onnx import open_session
+    from phraseme.systems.accurate.training.export import export_encoder
+
+    modern = other_encoder(encoder, "modernbert")
+    export_encoder(modern, tmp_path / "graph")
+    for length in 3, 64, 100:
+        embedded = torch.randn(length, 32)
+        [states] = open_session(tmp_path / "graph").run(None, {"embedded": embedded.numpy()})
+        expected = modern.model(inputs_embeds=embedded[None]).last_hidden_state[0].detach()
+        assert np.allclose(states, expected, atol=0.01)
+
+
+def test_an_encoder_whose_graph_differs_is_refused(encoder, tmp_path):
+    from phraseme.systems.accurate.training.export import export_encoder
+
+    def by_length(layer, given, output):
+        return -output if output.shape[1] < 20 else output
+
+    odd = other_encoder(encoder, "bert")
+    odd.model.embeddings.register_forward_hook(by_length)
+    with pytest.raises(phraseme.ModelError, match="bert encoders do not export faithfully"):
+        export_encoder(odd, tmp_path / "graph")
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("kernel", [0, 3])
+def test_an_encoder_that_cannot_be_split_runs_whole(encoder, kernel):
+    import torch
+
+    from phraseme.systems.neural.encoder import WordEncoder
+
+    frozen = other_encoder(encoder, "deberta-v2", conv_kernel_size=kernel)
+    frozen.freeze(layers=3, tuned=1)
+    whole = WordEncoder(model=frozen.model, tokenizer=frozen.tokenizer, window=150)
+    windows = [frozen.windows(sentence.forms) for sentence in TEST[:5]]
+    assert torch.allclose(frozen(windows)[0], whole(windows)[0], atol=0.02)
+    assert bool(frozen._frozen) == (not kernel)
+
+
+def test_each_process_takes_the_gpu_of_its_rank(monkeypatch):
+    cuda = pytest.importorskip("torch").cuda
+    from phraseme.systems.neural.network import own_device
+
+    monkeypatch.setattr(cuda, "is_available", lambda: True)
+    monkeypatch.setattr(cuda, "device_count", lambda: 4)
+    monkeypatch.setenv("LOCAL_RANK", "2")
+    assert own_device() == "cuda:2"

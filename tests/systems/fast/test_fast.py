@@ -1,6 +1,8 @@
 import pickle
 import random
+import tracemalloc
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -168,3 +170,31 @@ def test_hindi_beats_the_best_published_system(data):
     assert result.mwe.f > 0.75 and result.category_accuracy > 0.9
     mean_score = np.mean([mwe.score for sentence in tagged for mwe in sentence.mwes])
     assert mean_score == pytest.approx(result.mwe.precision, abs=0.1)
+
+
+def test_an_endless_sentence_is_read_in_stretches_with_the_same_result(english, monkeypatch):
+    forms = [form for sentence in toy_corpus(150) for form in sentence.forms]
+    batch = [Sentence.from_words(forms[:20]), Sentence.from_words(forms), toy_corpus(1)[0]]
+    whole = english.tag(batch)
+    monkeypatch.setattr("phraseme.systems.fast.language._STRETCH", 97)
+    assert len(whole[1].mwes) > 50 and english.tag(batch) == whole
+
+
+def test_memory_does_not_grow_with_a_sentence(english, monkeypatch):
+    monkeypatch.setattr("phraseme.systems.fast.language._STRETCH", 500)
+    peaks = []
+    for repeats in 500, 4000:
+        tracemalloc.start()
+        english.model.system.candidates([Sentence.from_words(["take", "up"] * repeats)], "en")
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 2 * peaks[0]
+
+
+def test_the_words_of_the_corpus_are_saved_as_hashes(tmp_path):
+    named = Sentence.from_words(["Zyxwenko", "left"], upos=["PROPN", "VERB"]).with_mwes([])
+    phraseme.train([*toy_corpus(10), *[named] * 5], tmp_path / "new", **QUICK)
+    phraseme.load(Path(__file__).parents[2] / "saved_models/fast-1").save(tmp_path / "old")
+    for name, word in ("new", b"yxwenko"), ("old", b"very"):
+        with np.load(tmp_path / name / "en.npz") as arrays:
+            assert not any(word in array.tobytes() for array in arrays.values())

@@ -14,6 +14,7 @@ from phraseme.systems.fast.features.vocabulary import Vocabulary
 from phraseme.systems.fast.features.words import arrange
 from phraseme.systems.fast.propose.index import Index
 from phraseme.systems.fast.propose.linked import linked_sets
+from phraseme.systems.fast.propose.listed import NO_MATCHES
 from phraseme.systems.fast.propose.proposals import propose
 from phraseme.systems.fast.propose.seen import SeenExpressions
 from phraseme.systems.fast.score.inputs import Numbers, plain_numbers
@@ -130,7 +131,7 @@ def test_plain_numbers_are_what_their_names_say(batch, seed, data):
     positions = st.sets(st.integers(1, len(batch[0])), min_size=1, max_size=4).map(sorted)
     sets = data.draw(st.lists(positions, min_size=1, max_size=4))
     links = random_links(len(words), seed)
-    nothing = propose(words, links, np.inf, SeenExpressions.learn([], {}, np.zeros(0)), None)
+    nothing = propose(words, links, np.inf, SeenExpressions.learn([], {}, np.zeros(0)), NO_MATCHES)
     proposals = nothing.plus(stack([np.array([members]) for members in sets]))
     numbers = plain_numbers(words, links, proposals, proposals.terms(words, None))
     for members, column in zip(sets, numbers.T.tolist(), strict=True):

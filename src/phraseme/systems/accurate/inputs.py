@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phraseme.arrays import Ints
+from phraseme.arrays import Ints, hash_text
 from phraseme.corpus import Sentence, Table
 from phraseme.systems import Corpora, usual_columns
 from phraseme.systems.fast.features.words import head_number
@@ -57,6 +57,7 @@ class Batch(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Inventory:
     attributes: dict[str, int]
+    """By `disguised` name, so that a saved model does not spell out the names in its corpus."""
     relations: dict[str, int]
     categories: dict[str, int]
     """All three are numbered from 1."""
@@ -85,7 +86,7 @@ class Inventory:
             for language, sentences in corpora.items()
         }
         return cls(
-            _numbered(*earlier.attributes, *frequent),
+            _numbered(*earlier.attributes, *map(disguised, frequent)),
             _numbered(*earlier.relations, *sorted(relations)),
             _numbered(*earlier.categories, *chain(*languages.values())),
             languages,
@@ -100,7 +101,10 @@ class Inventory:
         """Each with its start. Any two words within reach of each other share one."""
         sentence = _as_read(sentence, language, self.columns.get(language, _COLUMNS))
         attributes = np.array(
-            [[self.attributes.get(t, 0) for t in r] for r in _attributes(sentence, language)]
+            [
+                [self.attributes.get(disguised(t), 0) for t in r]
+                for r in _attributes(sentence, language)
+            ]
         )
         names = sentence.column("DEPREL") or [""] * len(sentence.forms)
         relations = np.array([self.relations.get(name, 0) for name in names])
@@ -156,6 +160,10 @@ def _as_read(sentence: Sentence, language: str, columns: Sequence[str]) -> Sente
     forms = [fold(form, language) if shouted else regular(form) for form in sentence.forms]
     kept = {name: cells for name in columns if (cells := sentence.column(name))}
     return Sentence(forms, Table(kept))
+
+
+def disguised(attribute: str) -> str:
+    return f"{hash_text(attribute):016x}"
 
 
 def _numbered(*names: str) -> dict[str, int]:

@@ -71,6 +71,10 @@ class Links:
         """
         left, distance = np.nonzero(self.chances >= _LEVELS[0])
         words = np.union1d(left, left + distance)[:, None]
+        parts = np.array_split(words, 1 + len(words) // _SETS_AT_ONCE)
+        return np.unique(stack([self._groups_of(part) for part in parts]), axis=0)
+
+    def _groups_of(self, words: Ints) -> Ints:
         near = words + np.arange(-REACH, REACH + 1)
         chances = self._link(words, near)
         likely = chances >= np.sort(chances)[:, -_MOST_PAIRS, None].clip(_LEVELS[0])

@@ -15,6 +15,10 @@ from phraseme.systems.fast.score.scorer import Scorer
 from phraseme.systems.fast.wanted import Wanted
 
 _BATCH_WORDS = 20_000
+_STRETCH = 4000
+"""A longer sentence is read as bare words, this many at a time, which bounds memory."""
+_MARGIN = 200
+"""On either side of a stretch. No candidate's score depends on words so far away."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +37,17 @@ class Language:
 
     def candidates(self, sentences: Sequence[Sentence], min_score: float | None) -> Candidates:
         offsets = np.cumsum([0, *(len(sentence.forms) for sentence in sentences)])
-        parts = []
-        for scorer, rows in self._batches(sentences):
-            batch = [sentences[row] for row in rows]
-            lists = self.listed, self.wanted
-            parts.append(
-                scorer.candidates(batch, offsets[rows], self.vocabulary, *lists, min_score)
-            )
+        shared = self.vocabulary, self.listed, self.wanted, min_score
+        parts = [
+            scorer.candidates([sentences[row] for row in rows], offsets[rows], *shared)
+            for scorer, rows in self._batches(sentences)
+        ]
+        for sentence, offset in zip(sentences, offsets, strict=False):
+            for start in range(0, len(sentence.forms) * _is_endless(sentence), _STRETCH):
+                opening = max(start - _MARGIN, 0)
+                stretch = Sentence.from_words(sentence.forms[opening : start + _STRETCH + _MARGIN])
+                found = self.words_only.candidates([stretch], np.array([offset + opening]), *shared)
+                parts.append(found[(found.words[:, 0] - offset) // _STRETCH == start // _STRETCH])
         return Candidates.concatenate(parts)
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Scorer, list[int]]]:
@@ -47,6 +55,8 @@ class Language:
         waiting: dict[bool, tuple[Scorer, list[int]]] = {}
         words = 0
         for row, sentence in enumerate(sentences):
+            if _is_endless(sentence):
+                continue
             scorer = self.scorer_for(sentence)
             waiting.setdefault(scorer is self.parsed, (scorer, []))[1].append(row)
             words += len(sentence.forms)
@@ -62,14 +72,18 @@ class Language:
         return arrays | nested("listed", self.listed.arrays() if self.listed else {})
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, language: str) -> "Language":
+    def from_arrays(cls, arrays: Arrays, language: str, version: int) -> "Language":
         parsed, listed = section("parsed", arrays), section("listed", arrays)
         return cls(
-            Vocabulary.from_arrays(section("vocabulary", arrays), language),
+            Vocabulary.from_arrays(section("vocabulary", arrays), language, version),
             Scorer.from_arrays(section("words_only", arrays)),
             Scorer.from_arrays(parsed) if parsed else None,
             ListedExpressions.from_arrays(listed) if listed else None,
         )
+
+
+def _is_endless(sentence: Sentence) -> bool:
+    return len(sentence.forms) > _STRETCH
 
 
 def has_columns(sentence: Sentence, columns: Sequence[str]) -> bool:

@@ -12,6 +12,7 @@ from phraseme.systems.neural.encoder import WordEncoder
 from phraseme.systems.subwords import Window
 
 _CACHE_BYTES = 2 * 2**30
+_ROUNDING = 0.005
 
 
 class FrozenEncoder(WordEncoder):
@@ -39,6 +40,30 @@ class FrozenEncoder(WordEncoder):
         if tuned < depth:
             self.model.requires_grad_(False)
             stack[self._frozen :].requires_grad_(True)
+        if self._frozen and not self._splits_cleanly():
+            self._frozen = 0
+
+    def _splits_cleanly(self) -> bool:
+        """Some encoders do more between their layers than pass the states on. Those run whole."""
+        training = self.model.training
+        self.model.eval()
+        agree = []
+        with torch.no_grad():
+            for pieces in self.probes():
+                windows = [Window(tuple(pieces.tolist()), [])]
+                given = (
+                    self.model.get_input_embeddings()(pieces[None]),
+                    torch.ones_like(pieces)[None],
+                )
+                agree.append(agrees(self.run(windows, *given), super().run(windows, *given)))
+        self.model.train(training)
+        return all(agree)
+
+    def probes(self) -> list[Tensor]:
+        """Arbitrary sub-words, to fill a whole window and a short one."""
+        size = self.model.get_input_embeddings().num_embeddings
+        lengths = self.windows.window, min(5, self.windows.window)
+        return [(torch.arange(n, device=self.model.device) * 7 + 5) % size for n in lengths]
 
     def remember(self, windows: Sequence[Window]) -> None:
         """Run the frozen layers now, in a fixed order, so that a resumed run gets equal vectors."""
@@ -91,6 +116,11 @@ class FrozenEncoder(WordEncoder):
             yield stack[layers]
         finally:
             self.model.set_submodule(self._stack, stack)
+
+
+def agrees(states: Tensor, expected: Tensor) -> bool:
+    """Whether every piece's vector is the same, to about half precision."""
+    return bool(((states - expected).norm(dim=-1) <= _ROUNDING * expected.norm(dim=-1)).all())
 
 
 def _padded(rows: list[Tensor]) -> Tensor:

@@ -20,7 +20,7 @@ from phraseme.decoding import Candidates
 from phraseme.systems import Corpora, System, by_length
 from phraseme.systems.epochs import read_log, write_log
 from phraseme.systems.neural.labels import categories_in
-from phraseme.systems.neural.network import Example, Network, parseme_scores
+from phraseme.systems.neural.network import Example, Network, own_device, parseme_scores
 from phraseme.systems.scope import TARGET, Scope, scope_of
 
 _TAGGING_WORDS = 4000
@@ -128,7 +128,7 @@ class Labeller(Network, System):
     def restore(self, folder: Path) -> "Labeller":
         load_model(self, folder / "weights.safetensors")
         self.metrics = read_log(folder)
-        return self.to("cuda" if torch.cuda.is_available() else "cpu")
+        return self.to(own_device())
 
 
 def saved_labels(folder: Path) -> list[str]:

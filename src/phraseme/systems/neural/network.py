@@ -1,11 +1,13 @@
 """What the training loop asks of a network."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 
 from phraseme.arrays import Flags
@@ -60,6 +62,13 @@ class Network(nn.Module, ABC):
         for name, parameter in self.named_parameters():
             groups[name.startswith("discriminator")].append(parameter)
         return filter(None, groups)
+
+
+def own_device() -> str:
+    """Under torchrun, each process has the GPU of its rank on its machine."""
+    if not torch.cuda.is_available():
+        return "cpu"
+    return f"cuda:{int(os.environ.get('LOCAL_RANK', '0')) % torch.cuda.device_count()}"
 
 
 def parseme_scores(gold: Sequence[Sentence], found: Iterable[Sequence[Mwe]]) -> dict[str, Any]:

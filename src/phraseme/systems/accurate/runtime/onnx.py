@@ -16,6 +16,14 @@ from phraseme.systems.accurate.runtime.saved import LinkConfig
 from phraseme.systems.subwords import Cutter, Window
 
 
+def open_session(path: Path) -> onnxruntime.InferenceSession:
+    # Our own threads take a window each. That scales better than ONNX Runtime's pool on matrices
+    # so small, and leaves no thread running when a process forks.
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
 class OnnxReader:
     def __init__(self, folder: Path, config: LinkConfig) -> None:
         tokenizer = Tokenizer.from_file(os.fspath(folder / "encoder/tokenizer.json"))
@@ -23,14 +31,8 @@ class OnnxReader:
             tokenizer=tokenizer, unknown=config.unknown, window=config.settings.window
         )
         self._pieces = np.load(folder / "pieces.npy", mmap_mode="r")
-        # Our own threads take a window each. That scales better than ONNX Runtime's pool on
-        # matrices so small, and leaves no thread running when a process forks.
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._encoder, self._head = (
-            onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
-            for name in ("encoder.onnx", "head.onnx")
-        )
+        self._encoder = open_session(folder / "encoder.onnx")
+        self._head = open_session(folder / "head.onnx")
 
     def _encode(self, window: Window) -> Floats:
         embedded = self._pieces[list(window.pieces)].astype(np.float32)

@@ -12,7 +12,7 @@ import orjson
 
 from phraseme.corpus import Sentence
 from phraseme.errors import PhrasemeError, import_extra
-from phraseme.systems.accurate.inputs import Inventory
+from phraseme.systems.accurate.inputs import Inventory, disguised
 from phraseme.systems.accurate.links import Links, Reader
 from phraseme.systems.settings import AccurateSettings
 
@@ -36,8 +36,8 @@ class LinkConfig:
     def read(cls, folder: Path) -> "LinkConfig":
         saved = orjson.loads((folder / CONFIG).read_bytes())
         settings = AccurateSettings(**saved["settings"])
-        if "traits" in (inventory := saved["inventory"]):
-            inventory["attributes"] = inventory.pop("traits")
+        if "traits" in (inventory := saved["inventory"]):  # Format 1 has them in clear.
+            inventory["attributes"] = {disguised(k): n for k, n in inventory.pop("traits").items()}
         return cls(Inventory(**inventory), settings, saved["unknown"])
 
     def write(self, folder: Path) -> None:
@@ -58,6 +58,7 @@ class SavedLinks:
         for name, content in self._files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
+        self.config.write(folder)
 
 
 def _mapped(path: Path) -> mmap.mmap | bytes:

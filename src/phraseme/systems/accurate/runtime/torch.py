@@ -11,6 +11,7 @@ from phraseme.systems.accurate.links import Reader
 from phraseme.systems.accurate.network import LinkNetwork
 from phraseme.systems.accurate.runtime.saved import WEIGHTS, LinkConfig
 from phraseme.systems.neural.encoder import WordEncoder
+from phraseme.systems.neural.network import own_device
 
 
 def restore(folder: Path, config: LinkConfig, kind: type[WordEncoder] = WordEncoder) -> LinkNetwork:
@@ -32,4 +33,4 @@ def restore(folder: Path, config: LinkConfig, kind: type[WordEncoder] = WordEnco
 
 
 def reader(folder: Path, config: LinkConfig) -> Reader:
-    return restore(folder, config).to("cuda" if torch.cuda.is_available() else "cpu").read
+    return restore(folder, config).to(own_device()).read

@@ -14,9 +14,12 @@ from safetensors.torch import save as serialised
 from torch import Tensor, nn
 
 from phraseme.corpus import Sentence
+from phraseme.errors import ModelError
 from phraseme.systems.accurate.inputs import Batch
 from phraseme.systems.accurate.network import LinkNetwork
+from phraseme.systems.accurate.runtime.onnx import open_session
 from phraseme.systems.accurate.runtime.saved import WEIGHTS, LinkConfig
+from phraseme.systems.neural.frozen import FrozenEncoder, agrees
 
 
 class _OneWindow(nn.Module):
@@ -48,7 +51,8 @@ def save(network: LinkNetwork, folder: Path) -> None:
     LinkConfig(network.inventory, settings, encoder.windows.unknown).write(folder)
 
     graph = folder / "encoder.onnx"
-    _export(_OneWindow(encoder.model), {"embedded": table[:7].detach()}, graph)
+    assert isinstance(encoder, FrozenEncoder)
+    export_encoder(encoder, graph)
     logging.disable(logging.WARNING)
     try:
         # With all 8 bits, sums overflow on processors that have AVX2 but not VNNI.
@@ -68,6 +72,24 @@ def save(network: LinkNetwork, folder: Path) -> None:
     _export(
         network.head, {"vectors": torch.zeros(7, encoder.width), **arrays}, folder / "head.onnx"
     )
+
+
+def export_encoder(encoder: FrozenEncoder, path: Path) -> None:
+    """Trace a whole window, as a short one may skip a mask, and check the graph at two lengths."""
+    model, kind = _OneWindow(encoder.model).eval(), encoder.model.config.model_type
+    refusal = f"{kind} encoders do not export faithfully to ONNX; choose another --encoder"
+    with torch.no_grad():
+        probes = [encoder.model.get_input_embeddings()(pieces) for pieces in encoder.probes()]
+        try:
+            _export(model, {"embedded": probes[0]}, path)
+            session = open_session(path)
+            states = [session.run(None, {"embedded": probe.numpy()})[0] for probe in probes]
+        except (OSError, MemoryError):
+            raise
+        except Exception as error:  # Neither library has a common class for its errors.
+            raise ModelError(f"{refusal} ({error}".split("\n")[0] + ")") from error
+        if not all(map(agrees, map(torch.from_numpy, states), map(model, probes))):
+            raise ModelError(refusal)
 
 
 def _export(module: nn.Module, inputs: dict[str, Tensor], path: Path) -> None:

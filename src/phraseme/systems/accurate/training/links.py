@@ -1,6 +1,7 @@
 """Training the link model, with defaults that follow the machine."""
 
 import math
+import tempfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -15,8 +16,10 @@ from phraseme.systems.accurate.network import LinkNetwork
 from phraseme.systems.accurate.network.sampling import quotas
 from phraseme.systems.accurate.runtime.saved import CONFIG, LINKS, LinkConfig
 from phraseme.systems.accurate.runtime.torch import restore
+from phraseme.systems.accurate.training.export import export_encoder
 from phraseme.systems.neural.frozen import FrozenEncoder
 from phraseme.systems.neural.loop import Recipe, fit
+from phraseme.systems.neural.network import own_device
 from phraseme.systems.neural.precision import mixed_on_cpu
 from phraseme.systems.settings import AccurateSettings
 
@@ -68,6 +71,10 @@ def prepare(job: Job, settings: AccurateSettings) -> LinkNetwork:
         f"for {settings.epochs} epochs"
     )
     encoder.freeze(layers=settings.layers, tuned=settings.tuned_layers)
+    if not earlier:
+        # Better to refuse an encoder now than after hours of training.
+        with tempfile.TemporaryDirectory() as scratch:
+            export_encoder(encoder, Path(scratch, "encoder.onnx"))
     inventory = Inventory.learn(job.train, earlier.inventory if earlier else None)
     network = LinkNetwork(encoder=encoder, inventory=inventory, settings=settings)
     stretches = [
@@ -77,7 +84,7 @@ def prepare(job: Job, settings: AccurateSettings) -> LinkNetwork:
         for sentence in corpus
         for _, stretch in inventory.stretches(sentence, language)
     ]
-    network.to("cuda" if gpu else "cpu").eval()
+    network.to(own_device()).eval()
     with torch.no_grad(), mixed_on_cpu():
         encoder.remember([window for s in stretches for window in encoder.windows(s.forms)])
         if earlier:

@@ -15,13 +15,14 @@ from phraseme.systems.fast.features.words import ROWS
 
 ENTRY = "lemmas"
 ENTRY_AND_GAP = "lemmas gap"
+ENTRY_AND_ORDER = "lemmas order"
 LIST_AND_FIT = "listing fit size"
 
 CANDIDATES = (
     # The expression itself, and how it is used here.
     ENTRY,
     ENTRY_AND_GAP,
-    "lemmas order",
+    ENTRY_AND_ORDER,
     "lemmas gap_classes",
     "lemmas other.form",
     "lemmas anchor.form",

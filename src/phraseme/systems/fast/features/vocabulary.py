@@ -55,11 +55,14 @@ class Vocabulary:
         self,
         *,
         language: str,
-        ranked: Sequence[str],
-        tags: Mapping[str, str],
+        ranked: Sequence[int],
+        tags: Mapping[int, str],
         classes: Mapping[str, str],
     ) -> None:
-        """``ranked`` lists the frequent lemmas, most frequent first. ``tags`` are by form."""
+        """``ranked`` lists the frequent lemmas, most frequent first. ``tags`` are by form.
+
+        Both hold hashes, so that a saved model does not spell out the names in its corpus.
+        """
         self.language, self.ranked, self.tags, self.classes = language, ranked, tags, classes
         self._ranks = {lemma: rank for rank, lemma in enumerate(ranked)}
         self._lemmatize = lemmatizer(language)
@@ -81,7 +84,18 @@ class Vocabulary:
         # Words seen once get no tag, so that training meets untagged words as use does.
         usual = {form: tag for (form, tag), n in reversed(tagged.most_common()) if n > 1}
         ranked = [lemma for lemma, count in lemmas.most_common(_RANKED) if count > 2]
-        return cls(language=language, ranked=ranked, tags=usual, classes=classes)
+        return cls._from_words(language, ranked, usual, classes)
+
+    @classmethod
+    def _from_words(
+        cls,
+        language: str,
+        ranked: Sequence[str],
+        tags: Mapping[str, str],
+        classes: Mapping[str, str],
+    ) -> "Vocabulary":
+        hashed = dict(zip(hash_texts(tags), tags.values(), strict=True))
+        return cls(language=language, ranked=[*hash_texts(ranked)], tags=hashed, classes=classes)
 
     def attributes(self, forms: Sequence[str]) -> Hashes:
         """(attributes, words). The empty form stands between sentences."""
@@ -93,7 +107,7 @@ class Vocabulary:
         return np.frombuffer(b"".join(map(self._cell, cells)), np.uint64)
 
     def is_function_word(self, lemma: str) -> bool:
-        return self._ranks.get(lemma, _RANKED) < _CLOSED_CLASS
+        return self._ranks.get(hash_text(lemma), _RANKED) < _CLOSED_CLASS
 
     def _clipped(self, form: str) -> bytes:
         return self._cached(form[:_LONGEST])
@@ -102,7 +116,8 @@ class Vocabulary:
         folded = fold(written, self.language)
         listed = self._lemmatize(folded)
         form, lemma = folded.casefold(), (listed or folded).casefold()
-        rank = self._ranks.get(lemma, _RANKED)
+        lemma_hash = hash_text(lemma)
+        rank = self._ranks.get(lemma_hash, _RANKED)
         punctuation = not (form.isalpha() or any(map(str.isalnum, form)))
         shared = shared_length(form, lemma)
         # A capital in the dictionary marks a name, or a German noun, however the text spells it.
@@ -112,14 +127,15 @@ class Vocabulary:
         elif punctuation:
             word_class, kind, guess = form[:1], form[:1], "."
         else:
-            closed = self.is_function_word(lemma)
+            closed = rank < _CLOSED_CLASS
             word_class = form if closed and len(form) <= 5 else mark + form[-2:]
             kind = lemma if closed else mark + lemma[-2:]
             guess = "short" if closed and len(lemma) <= 3 else mark + lemma[-1:]
         usual, as_noun, as_verb = f"{self.classes.get(lemma, '')}  ".split(" ")[:3]
-        tag = self.tags.get(folded) or self.tags.get(lemma) or usual or guess
+        tag = self.tags.get(hash_text(folded)) or self.tags.get(lemma_hash) or usual or guess
         ending = f"{form[shared:][-4:]} {lemma[shared:][-4:]}"
-        cut = next((i for i in range(2, min(8, len(lemma) - 3)) if lemma[i:] in self._ranks), 0)
+        cuts = range(2, min(8, len(lemma) - 3))
+        cut = next((i for i in cuts if hash_text(lemma[i:]) in self._ranks), 0)
         texts = (
             form,
             lemma,
@@ -140,9 +156,19 @@ class Vocabulary:
         )
 
     def arrays(self) -> dict[str, Any]:
-        data = {"ranked": self.ranked, "tags": dict(self.tags), "classes": dict(self.classes)}
-        return {"json": pack_text(orjson.dumps(data, option=orjson.OPT_SORT_KEYS).decode())}
+        tagged = sorted(self.tags)
+        data = {"tags": [self.tags[form] for form in tagged], "classes": dict(self.classes)}
+        return {
+            "json": pack_text(orjson.dumps(data, option=orjson.OPT_SORT_KEYS).decode()),
+            "ranked": np.array(self.ranked, np.uint64),
+            "tagged": np.array(tagged, np.uint64),
+        }
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, language: str) -> "Vocabulary":
-        return cls(language=language, **orjson.loads(arrays["json"].tobytes()))
+    def from_arrays(cls, arrays: Arrays, language: str, version: int) -> "Vocabulary":
+        data = orjson.loads(arrays["json"].tobytes())
+        if version == 1:
+            return cls._from_words(language, **data)
+        tags = dict(zip(arrays["tagged"].tolist(), data["tags"], strict=True))
+        ranked = arrays["ranked"].tolist()
+        return cls(language=language, ranked=ranked, tags=tags, classes=data["classes"])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phraseme.arrays import Arrays, Hashes, Ints, expand, look_up
+from phraseme.arrays import Arrays, Flags, Hashes, Ints, expand, look_up
 from phraseme.systems.fast.features.words import Words
 
 _BEFORE_AND_AFTER = np.array([[-1], [0]])
@@ -18,6 +18,11 @@ class Matches:
     words: Ints
     """(matches, size): positions in the order of the entry's words, then -1."""
     entries: Ints
+
+    @property
+    def in_order(self) -> Flags:
+        unsigned = self.words.view(np.uint64)
+        return np.asarray((unsigned[:, 1:] >= unsigned[:, :-1]).all(1))
 
     def within(self, spans: Ints) -> "Matches":
         """Those that stretch over no more words than their entry may."""

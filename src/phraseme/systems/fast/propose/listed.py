@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from phraseme.categories import NAME, NON_VERBAL
 from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
 from phraseme.systems.fast.features.vocabulary import Vocabulary
 from phraseme.systems.fast.features.words import ROWS, Words
-from phraseme.systems.fast.propose.index import Index, Matches
+from phraseme.systems.fast.propose.index import Index
 from phraseme.text.lemmas import fold
 from phraseme.text.words import Splitter
 
@@ -33,11 +33,18 @@ PLACEHOLDERS = frozenset(
 SCRAMBLED, LOOSE, INFLECTED, EXACT = range(1, 5)
 """How well a match fits: out of order; with a gap; with another form of a later word; as listed."""
 
-NO_MATCHES = Matches(np.zeros((0, 1), np.int64), np.zeros(0, np.int64)), np.zeros(0, np.int64)
-
 _RIGID = frozenset([NAME, *NON_VERBAL])
 _WIDEST_SLOT = 4
 _ARTICLE = re.compile(r"(?<=\w{3}) an?(?= \w{3})")
+
+
+class ListedMatches(NamedTuple):
+    words: Ints
+    entries: Ints
+    fit: Ints
+
+
+NO_MATCHES = ListedMatches(np.zeros((0, 1), np.int64), *np.zeros((2, 0), np.int64))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +59,7 @@ class ListedExpressions:
     labels: Sequence[tuple[str, str]]
     """Category and source."""
     expressions: Sequence[str]
+    _inflected: dict[int, frozenset[int]] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def build(
@@ -93,12 +101,12 @@ class ListedExpressions:
     def __len__(self) -> int:
         return len(self.kinds)
 
-    def match(self, words: Words, widest_gap: int) -> tuple[Matches, Ints]:
-        """The matches that are worth scoring, best fit first, and their fit."""
+    def match(self, words: Words, widest_gap: int) -> ListedMatches:
+        """The matches that are worth scoring, best fit first."""
         found = self.index.match(words.own_lemmas, words)
         places, entries = found.words, found.entries
         if not len(entries):
-            return found, entries
+            return NO_MATCHES
         later = places[:, 1:] >= 0
         steps = np.where(later, places[:, 1:] - places[:, :-1], 1)
         open_slot = (self.slots[entries, None] >> np.arange(1, places.shape[1])) & 1
@@ -110,7 +118,16 @@ class ListedExpressions:
         gap = abs(steps).sum(1) - steps.shape[1]
         kept = np.flatnonzero((fit > LOOSE) | (~rigid[self.kinds[entries]] & (gap <= widest_gap)))
         kept = kept[np.lexsort((entries[kept], -fit[kept]))]
-        return Matches(places[kept], entries[kept]), fit[kept]
+        return ListedMatches(places[kept], entries[kept], fit[kept])
+
+    def inflected_forms(self, entry: int, vocabulary: Vocabulary) -> frozenset[int]:
+        """The hashes of an entry's words that are not lemmas, but for the likes of "an"."""
+        if entry not in self._inflected:
+            chunks = [c for c in self.expressions[entry].split() if c.isalpha() and len(c) > 2]
+            attributes = vocabulary.attributes([c for c in chunks if c not in PLACEHOLDERS])
+            forms, lemmas = attributes[ROWS["form"]], attributes[ROWS["lemma"]]
+            self._inflected[entry] = frozenset(forms[forms != lemmas].tolist())
+        return self._inflected[entry]
 
     def signatures(self, entries: Ints) -> Hashes:
         """What training learns to trust: each entry's source and category. 0 for no entry."""

@@ -10,7 +10,7 @@ from phraseme.decoding import identify, stack
 from phraseme.systems.fast.features.sets import SetTerms, set_terms
 from phraseme.systems.fast.features.words import Words
 from phraseme.systems.fast.propose.linked import linked_sets
-from phraseme.systems.fast.propose.listed import NO_MATCHES, ListedExpressions
+from phraseme.systems.fast.propose.listed import NO_MATCHES, ListedExpressions, ListedMatches
 from phraseme.systems.fast.propose.seen import SeenExpressions
 
 _WIDEST_LISTED_GAP = 4
@@ -23,6 +23,8 @@ class Proposals:
     """(sets, size): rising positions, then -1, which is a boundary word."""
     seen: Ints
     """The entry of the corpus that matches by lemma, or -1."""
+    seen_in_order: Flags
+    """Whether its words stand in that entry's usual order."""
     seen_by_stem: Flags
     linked: Flags
     listed: Ints
@@ -56,18 +58,21 @@ _COLUMNS = [field.name for field in fields(Proposals)]
 _ABSENT = {"seen": -1, "listed": -1, "wanted": -1}
 
 
+def match_listed(listed: ListedExpressions | None, words: Words) -> ListedMatches:
+    return listed.match(words, _WIDEST_LISTED_GAP) if listed else NO_MATCHES
+
+
 def propose(
     words: Words,
     links: Floats,
     least_link: float,
     seen: SeenExpressions,
-    listed: ListedExpressions | None,
+    ours: ListedMatches,
     wanted: ListedExpressions | None = None,
 ) -> Proposals:
     by_lemma = seen.lemmas.match(words["lemma"], words).within(seen.lemma_spans)
     by_stem = seen.stems.match(words["stem"], words).within(seen.stem_spans)
-    ours, our_fit = listed.match(words, _WIDEST_LISTED_GAP) if listed else NO_MATCHES
-    theirs, their_fit = wanted.match(words, _WIDEST_WANTED_GAP) if wanted else NO_MATCHES
+    theirs = wanted.match(words, _WIDEST_WANTED_GAP) if wanted else NO_MATCHES
     sources = [by_lemma.words, by_stem.words, ours.words, theirs.words]
     proposed = stack([*sources, *linked_sets(links, least_link)])
     _, firsts, merged = np.unique(identify(proposed), return_index=True, return_inverse=True)
@@ -86,10 +91,11 @@ def propose(
     return Proposals(
         words=sets[:, : max(1, (sets >= 0).any(0).sum())],
         seen=column(of_lemmas, by_lemma.entries, -1),
+        seen_in_order=np.bincount(of_lemmas[by_lemma.in_order], minlength=len(sets)) > 0,
         seen_by_stem=np.bincount(of_stems, minlength=len(sets)) > 0,
         linked=np.bincount(of_links, minlength=len(sets)) > 0,
         listed=column(of_ours, ours.entries, -1),
-        listed_fit=column(of_ours, our_fit, 0),
+        listed_fit=column(of_ours, ours.fit, 0),
         wanted=column(of_theirs, theirs.entries, -1),
-        wanted_fit=column(of_theirs, their_fit, 0),
+        wanted_fit=column(of_theirs, theirs.fit, 0),
     )

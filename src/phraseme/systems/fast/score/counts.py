@@ -42,7 +42,7 @@ class Counts:
 
     @classmethod
     def of(cls, keys: Keys, hits: NDArray[Any], occurrences: NDArray[Any]) -> "Counts":
-        return cls(keys, *(np.append(c, 0).astype(np.float32) for c in (hits, occurrences)))
+        return cls(keys, *(np.pad(c.astype(np.float32), (0, 1)) for c in (hits, occurrences)))
 
     @classmethod
     def learn(cls, keys: Keys, labels: Flags) -> "Counts":

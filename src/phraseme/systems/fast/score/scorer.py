@@ -8,19 +8,18 @@ from typing import Any
 import lightgbm
 import numpy as np
 import orjson
-from numpy.typing import NDArray
 
 from phraseme.arrays import (
     Arrays,
     Floats,
     Ints,
-    Keys,
     nested,
     pack_text,
     section,
+    sigmoid,
     unpack_text,
 )
-from phraseme.categories import NAME, UNCATEGORISED
+from phraseme.categories import UNCATEGORISED
 from phraseme.corpus import Sentence
 from phraseme.decoding import FLOOR, Candidates, texts
 from phraseme.systems.fast.features import templates
@@ -29,22 +28,19 @@ from phraseme.systems.fast.features.sets import SetKeys
 from phraseme.systems.fast.features.vocabulary import Vocabulary
 from phraseme.systems.fast.features.words import arrange
 from phraseme.systems.fast.propose.listed import ListedExpressions
-from phraseme.systems.fast.propose.proposals import Proposals, propose
+from phraseme.systems.fast.propose.proposals import Proposals, match_listed, propose
 from phraseme.systems.fast.propose.seen import SeenExpressions
 from phraseme.systems.fast.score.counts import Counts
-from phraseme.systems.fast.score.inputs import ROUGH_CHANCE, assemble, plain_numbers
+from phraseme.systems.fast.score.inputs import ROUGH_CHANCE, Numbers, assemble, plain_numbers
+from phraseme.systems.fast.score.naming import Categoriser, movable_categories
+from phraseme.systems.fast.score.spelling import spell
 from phraseme.systems.fast.wanted import Wanted
 
-CATEGORY_BITS = 14
 EARLY_TREES = 12
 LOW_SCORE = 0.15
 
 _AS_IF_SEEN = (templates.ENTRY, "stems", "letters", "anchor.lemma other.lemma")
 _AS_IF_COUNT = 4
-
-
-def category_slots(keys: Keys) -> NDArray[np.int32]:
-    return (keys.T >> (32 - CATEGORY_BITS)).astype(np.int32)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,10 +58,7 @@ class Scorer:
     hopeless: float
     """The score after the early trees below which a candidate skips the others."""
     threshold: float
-    categories: Sequence[str]
-    category_keys: SetKeys
-    category_weights: NDArray[np.int8]
-    """(categories, slots)."""
+    categoriser: Categoriser
 
     def candidates(
         self,
@@ -79,7 +72,8 @@ class Scorer:
         """``offsets`` are the positions that the sentences' first words have in the result."""
         words = arrange(sentences, vocabulary, parsed=bool(self.columns), names=self.names)
         links, wanted = self.linker.link(words), users.listing if users else None
-        proposals = propose(words, links, self.least_link, self.seen, listed, wanted)
+        matches = match_listed(listed, words)
+        proposals = propose(words, links, self.least_link, self.seen, matches, wanted)
         if not len(proposals):
             return Candidates.concatenate([])
         terms = proposals.terms(words, listed)
@@ -92,18 +86,17 @@ class Scorer:
         rows = np.flatnonzero((scores >= min(FLOOR, least)) | (proposals.seen >= 0))
         if not len(rows):
             return Candidates.concatenate([])
-        kept, seen = proposals[rows], proposals.seen[rows] >= 0
-        slots = category_slots(self.category_keys(words, terms[rows]))
-        votes = self.category_weights[:, slots].sum(2)
-        if NAME in self.categories:
-            # Whatever is new and odd looks like a name, but without a capital it rarely is.
-            votes[self.categories.index(NAME), terms.properties["capitals"][rows] == 0] = -9999
-        guesses = np.where(seen, self.seen.categories[kept.seen], votes.argmax(0))
-        categories = texts(self.categories)[guesses]
+        kept = proposals[rows]
+        verdict = self.categoriser(words, kept, terms[rows], self.seen)
+        seen, scores = (kept.seen >= 0) & ~verdict.mistaken, scores[rows]
+        categories = texts(self.categoriser.names)[verdict.categories]
         lemmas = np.full(len(rows), "", object)
-        if listed:
-            ours = np.flatnonzero(kept.listed >= 0)
-            lemmas[ours] = [listed.expressions[entry] for entry in kept.listed[ours].tolist()]
+        if listed and len(matches.entries):
+            lemmas = spell(kept.words, verdict, matches, listed, words, vocabulary)
+        # Its counts were another expression's. The linker, which knows the order, must agree.
+        borrowed = verdict.mistaken & ~kept.seen_in_order & (lemmas == "") & (kept.wanted < 0)
+        linked = sigmoid(Numbers(*numbers).weakest_link[rows])
+        scores = np.where(borrowed, np.minimum(scores, linked), scores)
         if wanted:
             for row in np.flatnonzero(kept.wanted >= 0):
                 entry, unsure = kept.wanted[row], not seen[row] and kept.listed[row] < 0
@@ -113,7 +106,7 @@ class Scorer:
         shifts = (offsets - words.starts)[words.sentence[kept.words[:, :1]]]
         return Candidates(
             words=np.where(kept.words < 0, -1, kept.words + shifts),
-            scores=scores[rows],
+            scores=scores,
             thresholds=np.full(len(rows), self.threshold, np.float32),
             seen=seen,
             categories=categories,
@@ -153,9 +146,9 @@ class Scorer:
             "least_link": self.least_link,
             "hopeless": self.hopeless,
             "threshold": self.threshold,
-            "categories": self.categories,
+            "categories": self.categoriser.names,
             "templates": self.keys.names,
-            "category_templates": self.category_keys.names,
+            "category_templates": self.categoriser.keys.names,
             "link_templates": self.linker.keys.names,
             "reach": self.linker.keys.reach,
             "bias": self.linker.bias,
@@ -165,7 +158,7 @@ class Scorer:
             "json": pack_text(orjson.dumps(header).decode()),
             "links": self.linker.weights,
             "trees": pack_text(self.trees.model_to_string() if self.trees else ""),
-            "category_weights": self.category_weights,
+            "category_weights": self.categoriser.weights,
             **nested("known", self.seen.arrays()),
             **nested("counts", self.counts.arrays()),
         }
@@ -176,20 +169,26 @@ class Scorer:
         # Given the trees' sizes, LightGBM reads them in threads, which hangs in a forked process.
         trees = re.sub(r"tree_sizes=.*\n", "", trees, count=1)
         pair_keys = PairKeys(saved["link_templates"], saved["reach"])
+        seen = SeenExpressions.from_arrays(section("known", arrays))
+        counts = Counts.from_arrays(section("counts", arrays))
+        categoriser = Categoriser(
+            saved["categories"],
+            SetKeys(saved["category_templates"]),
+            arrays["category_weights"],
+            movable_categories(saved["categories"], seen, counts),
+        )
         return cls(
             columns=saved["columns"],
             names=saved["names"],
             linker=Linker(pair_keys, arrays["links"], saved["bias"], saved["singles"]),
             least_link=saved["least_link"],
-            seen=SeenExpressions.from_arrays(section("known", arrays)),
+            seen=seen,
             keys=SetKeys(saved["templates"]),
-            counts=Counts.from_arrays(section("counts", arrays)),
+            counts=counts,
             trees=lightgbm.Booster(model_str=trees) if trees else None,
             hopeless=saved["hopeless"],
             threshold=saved["threshold"],
-            categories=saved["categories"],
-            category_keys=SetKeys(saved["category_templates"]),
-            category_weights=arrays["category_weights"],
+            categoriser=categoriser,
         )
 
 

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Flags, Floats, Hashes, Ints, Keys, look_up
+from phraseme.arrays import Flags, Floats, Hashes, Ints, Keys, among, look_up
 from phraseme.decoding import identify, stack
 from phraseme.systems.fast.features.sets import SetKeys
 from phraseme.systems.fast.propose.listed import ListedExpressions
-from phraseme.systems.fast.propose.proposals import propose
+from phraseme.systems.fast.propose.proposals import match_listed, propose
 from phraseme.systems.fast.propose.seen import SeenExpressions
 from phraseme.systems.fast.score.counts import out_of_fold
 from phraseme.systems.fast.score.inputs import assemble, plain_numbers
@@ -109,11 +109,12 @@ class CrossValidation:
 
     def _describe(self, fold: Fold, links: Floats) -> _Described:
         design, seen = self._design, self.seen(without=fold)
-        candidates = propose(fold.words, links, self.least_link, seen, design.listed)
+        matches = match_listed(design.listed, fold.words)
+        candidates = propose(fold.words, links, self.least_link, seen, matches)
         gold = identify(fold.gold)
-        both = candidates.plus(fold.gold[~np.isin(gold, identify(candidates.words))])
+        both = candidates.plus(fold.gold[~among(gold, identify(candidates.words))])
         terms, identities = both.terms(fold.words, design.listed), identify(both.words)
-        labels, order = np.isin(identities, gold), identities.argsort()
+        labels, order = among(identities, gold), identities.argsort()
         judged = fold.judges(both.words, np.append(seen.categories, -1)[both.seen])
         entry = np.where(both.seen >= 0, terms.properties["lemmas"], terms.properties["stems"])
         return _Described(

@@ -14,7 +14,13 @@ from phraseme.systems.fast.features.sets import SetKeys
 from phraseme.systems.fast.features.vocabulary import Vocabulary
 from phraseme.systems.fast.propose.listed import ListedExpressions
 from phraseme.systems.fast.score.counts import Counts
-from phraseme.systems.fast.score.scorer import CATEGORY_BITS, Scorer, category_slots
+from phraseme.systems.fast.score.naming import (
+    CATEGORY_BITS,
+    Categoriser,
+    category_slots,
+    movable_categories,
+)
+from phraseme.systems.fast.score.scorer import Scorer
 from phraseme.systems.fast.training import linear, trees
 from phraseme.systems.fast.training.examples import CrossValidation, Design
 from phraseme.systems.fast.training.folds import Fold, has_names, split
@@ -87,24 +93,22 @@ def train_scorer(
         examples[-1].places, examples[-1].labels, scores, gold, settings.wanted_precision
     )
     judged = validation.joined("judged")
+    seen = validation.seen()
+    counts = Counts.learn(validation.joined("keys")[:, judged], validation.joined("labels")[judged])
+    weights = _fit_categories(folds, validation.joined("gold_category_keys"), len(categories), seed)
+    movable = movable_categories(categories, seen, counts)
     scorer = Scorer(
         columns=list(columns),
         names=names,
         linker=validation.link_trainer.fit(),
         least_link=validation.least_link,
-        seen=validation.seen(),
+        seen=seen,
         keys=design.keys,
-        counts=Counts.learn(
-            validation.joined("keys")[:, judged], validation.joined("labels")[judged]
-        ),
+        counts=counts,
         trees=forest,
         hopeless=trees.hopeless(forest, examples[-1].features) if forest else 0.0,
         threshold=threshold if forest else _UNTRAINED_THRESHOLD,
-        categories=categories,
-        category_keys=design.category_keys,
-        category_weights=_fit_categories(
-            folds, validation.joined("gold_category_keys"), len(categories), seed
-        ),
+        categoriser=Categoriser(categories, design.category_keys, weights, movable),
     )
     step()
     return scorer, score
