@@ -111,6 +111,21 @@ def test_only_corrections_come_back_as_entries(tmp_path, kind):
     ]
 
 
+@pytest.mark.parametrize("edit", [{}, {"category": "VID"}, {"meaning": "to stop"}])
+def test_an_edit_changes_that_much_of_the_tagging_and_no_more(tmp_path, toy, edit):
+    [row] = phraseme.extract([TEXT], toy)
+    write_lexicon([replace(row, **edit)], path := tmp_path / "a.csv")
+    [before], [after] = (t.tag(TEXT)[0].mwes for t in (toy, toy.using(lexicon=path)))
+    trust = {"score": after.score, "listed": True} if edit else {}
+    assert after == replace(before, **edit, **trust)
+
+
+def test_a_row_marked_as_no_mwe_is_found_no_more(tmp_path, toy):
+    [row] = phraseme.extract([TEXT], toy)
+    write_lexicon([replace(row, category="NotMWE")], path := tmp_path / "a.csv")
+    assert phraseme.extract([TEXT], toy.using(lexicon=path)) == []
+
+
 def test_the_users_own_entries_stay_entries_in_the_next_list(tmp_path, toy):
     tagger = toy.using(lexicon=[Entry("café effect", "NID")])
     rows = phraseme.extract([TEXT], tagger)
