@@ -50,6 +50,16 @@ def test_kinds_are_chosen_at_start_or_by_a_request(client):
     assert categories(only="LVC,names") == []
 
 
+def test_the_view_says_if_the_text_is_in_another_language(client):
+    german = (
+        "Wir haben gestern sehr lange darüber gesprochen, weil niemand wusste, wie es weitergeht."
+    )
+    english = "We talked about it for a very long time yesterday, since nobody knew what came next."
+    for text in (german, english):
+        view = client.post("/view", json={"text": text * 2}).text
+        assert ("does not seem to be in English" in view) == (text == german)
+
+
 def test_models_and_openapi(client):
     assert [model["lang"] for model in client.get("/models").json()] == ["en"]
     assert "MweOut" in client.get("/openapi.json").json()["components"]["schemas"]
@@ -79,6 +89,19 @@ def test_a_large_body_is_refused_whether_or_not_it_states_its_length(client):
     for content in (b"".join(parts), iter(parts)):
         reply = client.post("/tag", content=content, headers={"Content-Type": "application/json"})
         assert reply.status_code == 413
+
+
+def test_a_document_is_the_body_and_never_a_file_of_the_servers(client):
+    def post(name, content, kind="application/octet-stream"):
+        headers = {"Content-Type": kind}
+        return client.post("/text", params={"name": name}, content=content, headers=headers)
+
+    assert post("a.html", b"<h1>One</h1><script>no</script><p>Two").json()["text"] == "One\n\nTwo"
+    assert post(__file__, b"").json() == {"text": "", "warnings": []}
+    assert post("a.html", b"<!--" + b" " * 1_100_000 + b"-->Long").json()["text"] == "Long"
+    assert post("a.srt", "é".encode("cp1252")).json()["detail"].endswith("; save it as UTF-8")
+    assert post("a.txt", b" " * 10_000_001).status_code == 413
+    assert post("a.txt", b"a", "text/plain").status_code == 415
 
 
 def test_a_local_service_answers_only_to_local_names(client):
@@ -147,11 +170,21 @@ def test_a_teacher_points_hides_and_downloads(page):
     with page.expect_download() as download:
         page.click("#download")
     lines = download.value.path().read_text("utf-8-sig").splitlines()
-    assert lines[:3] == [
-        "#separator:Comma",
-        "#html:false",
-        "#columns:expression,meaning,example,kind",
-    ]
+    assert lines[:3] == ["#separator:Comma", "#html:false", "#tags column:4"]
     assert list(csv.reader(lines[3:])) == [
-        ["give up", "", '\'=We gave the "job" up.', "phrasal verb"]
+        ["#expression", "meaning", "example", "kind"],
+        ["give up", "", '\'=We gave the "job" up.', "phrasal-verb"],
     ]
+
+
+def test_a_document_is_dropped_or_opened(page):
+    subtitles = "1\n00:00:01,000 --> 00:00:02,000\nWe <i>gave</i> the\njob up.\n"
+    carry = "s => { const t = new DataTransfer(); t.items.add(new File([s], 'a.srt')); return t }"
+    page.dispatch_event(
+        "textarea", "drop", {"dataTransfer": page.evaluate_handle(carry, subtitles)}
+    )
+    assert page.locator("li bdi").text_content() == "give up"
+    assert page.input_value("textarea") == "We gave the job up."
+    page.set_input_files("#file", {"name": "<b>.odt", "mimeType": "", "buffer": b"PK"})
+    page.wait_for_selector("#status:has-text('<b>.odt: phraseme does not read')")
+    assert page.input_value("textarea") == "We gave the job up."

@@ -1,7 +1,10 @@
 """The HTTP service. It serves the taggers that it is given, and no request can name another."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+import re
+import warnings
+from collections.abc import Callable, Container, Mapping
+from functools import lru_cache
 from typing import Annotated, Any
 
 import orjson
@@ -15,15 +18,19 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from phraseme.corpus import Sentence
-from phraseme.errors import PhrasemeError
-from phraseme.formats.jsonl import as_json
+from phraseme.errors import InputError, PhrasemeError
+from phraseme.formats import Source
 from phraseme.languages import NAMES, language_code
 from phraseme.tagger import Tagger
+from phraseme.text.foreign import is_foreign
 from phraseme.views import html, playground
 
 MAX_BODY_BYTES = 1_000_000
+MAX_DOCUMENT_BYTES = 10_000_000
+MAX_DOCUMENT_CHARACTERS = 2_000_000
 
 _LOOPBACK = ("127.0.0.1", "localhost")
+_BYTES = "application/octet-stream"
 _QUICK_CHARACTERS = 1000
 
 _Names = Annotated[str, Field(max_length=200)]
@@ -77,9 +84,42 @@ class Tagged(BaseModel):
     sentences: list[SentenceOut]
 
 
+class DocumentOut(BaseModel):
+    text: str
+    warnings: list[str]
+
+
 def _json(sentence: Sentence) -> str:
     # Decoded, since orjson's bytes keep kilobytes of spare room each.
-    return orjson.dumps(as_json(sentence)).decode()
+    return orjson.dumps(sentence.as_json()).decode()
+
+
+@lru_cache(maxsize=64)
+def _own_words(tagger: Tagger) -> Container[str]:
+    return tagger.model.morphology(tagger.language).classes
+
+
+def _seems_foreign(text: str, tagger: Tagger) -> bool:
+    """The tagger's own warning goes to the server's log, which the page's reader does not see."""
+    return is_foreign(tagger.split(text[:_QUICK_CHARACTERS]), tagger.language, _own_words(tagger))
+
+
+def _text_of(source: Source, tagger: Tagger) -> str:
+    """A document's sentences, with blank lines between them so that each stays a sentence."""
+    texts, size = [], 0
+    for sentence in source.sentences(tagger.splitter):
+        texts.append(" ".join(sentence.text.split()))
+        if (size := size + len(texts[-1]) + 2) > MAX_DOCUMENT_CHARACTERS:
+            raise InputError(f"{source.name}: more than {MAX_DOCUMENT_CHARACTERS:,} characters")
+    return "\n\n".join(texts)
+
+
+def _read(source: Source, tagger: Tagger) -> DocumentOut:
+    # The filters are the whole process's: this runs one at a time, and keeps only its own.
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        text = _text_of(source, tagger)
+    messages = (str(warning.message) for warning in caught)
+    return DocumentOut(text=text, warnings=[m for m in messages if m.startswith(source.name)])
 
 
 def _limit_body(app: ASGIApp) -> ASGIApp:
@@ -87,16 +127,17 @@ def _limit_body(app: ASGIApp) -> ASGIApp:
 
     async def limited(scope: Scope, receive: Receive, send: Send) -> None:
         stated = dict(scope.get("headers", ())).get(b"content-length", b"0")
+        limit = MAX_DOCUMENT_BYTES if scope.get("path", "").endswith("/text") else MAX_BODY_BYTES
         received = 0
 
         async def counted() -> Message:
             nonlocal received
-            if int(stated) <= MAX_BODY_BYTES:
+            if int(stated) <= limit:
                 message = await receive()
                 received += len(message.get("body", b""))
-                if received <= MAX_BODY_BYTES:
+                if received <= limit:
                     return message
-            raise HTTPException(413, f"the body may have at most {MAX_BODY_BYTES:,} bytes")
+            raise HTTPException(413, f"the body may have at most {limit:,} bytes")
 
         await app(scope, counted, send)
 
@@ -118,7 +159,9 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
 
     @app.exception_handler(PhrasemeError)
     async def refused(request: Request, error: PhrasemeError) -> Response:
-        return JSONResponse({"detail": str(error)}, 422)
+        # A request has none of the command's options.
+        cause = re.sub("; [^;]*--encoding.*", "; save it as UTF-8", str(error))
+        return JSONResponse({"detail": cause.replace("--column", "?column=")}, 422)
 
     def tagger_for(lang: str | None) -> Tagger:
         code = language_code(lang) if lang else next(iter(taggers))
@@ -149,7 +192,23 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
     @app.post("/view", response_class=HTMLResponse)
     async def view(query: Query) -> str:
         """The same as an HTML fragment."""
-        return "".join(html.sections(await rendered(query, html.render)))
+        sentences = "".join(html.sections(await rendered(query, html.render)))
+        tagger = tagger_for(query.lang)
+        if _seems_foreign(query.text, tagger):
+            return playground.language_warning(tagger.language) + sentences
+        return sentences
+
+    @app.post("/text")
+    async def text(
+        request: Request, name: str, lang: str | None = None, column: str | None = None
+    ) -> DocumentOut:
+        """The text of the document in the body. The extension of ``name`` tells its format."""
+        # A browser sends this type to another site only with that site's leave.
+        if request.headers.get("content-type") != _BYTES:
+            raise HTTPException(415, f"send the document as {_BYTES}")
+        source = Source(name, content=await request.body(), column=column)
+        async with long_work:
+            return await run_in_threadpool(_read, source, tagger_for(lang))
 
     @app.get("/models")
     async def models() -> list[dict[str, Any]]:
@@ -170,7 +229,7 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
 
     @app.get("/", response_class=HTMLResponse, include_in_schema=False)
     async def paste_page() -> str:
-        return playground.page(taggers, MAX_BODY_BYTES)
+        return playground.page(taggers, MAX_BODY_BYTES, MAX_DOCUMENT_BYTES)
 
     return app
 

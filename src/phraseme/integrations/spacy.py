@@ -5,7 +5,6 @@
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +29,7 @@ span's start, so it holds wherever the span moves, and repeats, which keeps the 
 
 def _record(doc: Doc, mwe: Mwe, parts: Sequence[Span]) -> Span:
     first, origin = parts[0].start, parts[0].start_char
-    fields = asdict(mwe)
+    fields = mwe.as_json()
     fields["words"] = sorted({t.i - first for part in parts for t in part if not t.is_space})
     fields["spans"] = [(start - origin, end - origin) for start, end in mwe.spans]
     score = orjson.dumps(fields.pop("score")).decode()
@@ -58,8 +57,8 @@ def _span_mwes(span: Span) -> list[Mwe]:
     return [_mwe(r) for r in records if span.start <= r.start and r.end <= span.end]
 
 
-def _as_json(item: Doc | Span | Token) -> Any:
-    return orjson.loads(orjson.dumps(item._.get(KEY)))
+def _as_json(item: Doc | Span | Token) -> list[dict[str, Any]]:
+    return [mwe.as_json() for mwe in item._.get(KEY)]
 
 
 Doc.set_extension(KEY, getter=_doc_mwes, force=True)

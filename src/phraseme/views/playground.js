@@ -2,6 +2,7 @@
 const form = document.querySelector("form");
 const { text, lang } = form.elements;
 const statusLine = document.querySelector("#status");
+const documentNote = document.querySelector("#document-note");
 let latest = null;
 
 function say(message, busy = false) {
@@ -51,6 +52,21 @@ async function findExpressions() {
     : `No expressions found. Is the text in ${lang.selectedOptions[0].text}?`);
 }
 
+// Its text goes into the box, where the reader can cut it down or correct it.
+async function openDocument(file) {
+  const { documentLimit } = form.dataset;
+  if (file.size > documentLimit) return startOver(`${file.name} is larger than ${documentLimit / 1e6} MB.`);
+  const url = `text?${new URLSearchParams({ name: file.name, lang: lang.value })}`;
+  const answer = await ask(`Reading ${file.name}…`, url, "application/octet-stream", file);
+  if (answer === null) return;
+  const content = JSON.parse(answer);
+  if (!content.text) return say(`${file.name} has no text.`);
+  text.value = content.text;
+  documentNote.textContent = content.warnings.join(" ");
+  remember();
+  findExpressions();
+}
+
 // For this tab alone, and only so that a reload loses nothing.
 function remember() {
   try {
@@ -65,7 +81,26 @@ form.addEventListener("submit", (event) => {
   findExpressions();
 });
 form.addEventListener("input", remember);
+text.addEventListener("input", () => documentNote.replaceChildren());
 lang.addEventListener("change", () => { if (latest) findExpressions(); });
+
+const picker = document.querySelector("#file");
+document.querySelector("#open").addEventListener("click", () => picker.click());
+picker.addEventListener("change", () => {
+  openDocument(picker.files[0]);
+  picker.value = "";
+});
+// Dragged text is left to the box.
+document.addEventListener("dragover", (event) => {
+  if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+});
+document.addEventListener("drop", (event) => {
+  const { files } = event.dataTransfer;
+  if (!files.length) return;
+  event.preventDefault();
+  if (files.length > 1) say("Drop one document at a time.");
+  else openDocument(files[0]);
+});
 
 const [savedText, savedLang] = JSON.parse(sessionStorage.getItem("form")) ?? [""];
 text.value = savedText;

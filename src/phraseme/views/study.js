@@ -69,9 +69,10 @@ function csv() {
     entry.querySelector("bdi").textContent,
     entry.querySelector("q")?.textContent ?? "",
     entry.closest(".sentence").querySelector("p").textContent,
-    entry.dataset.kind,
+    entry.dataset.kind.replace(/[\s,]+/g, "-"),
   ].map(cell).join(","));
-  const settings = ["#separator:Comma", "#html:false", "#columns:expression,meaning,example,kind"];
+  // The titles are a mere comment: given "#columns:", Anki fills only fields of the same names.
+  const settings = ["#separator:Comma", "#html:false", "#tags column:4", "#expression,meaning,example,kind"];
   // Without a byte-order mark, Excel reads a CSV file in the locale's encoding.
   return `\ufeff${[...settings, ...rows].join("\n")}\n`;
 }
