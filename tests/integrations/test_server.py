@@ -11,12 +11,14 @@ httpx = pytest.importorskip("httpx")
 
 
 @pytest.fixture(scope="module")
-def client(toy_model):
+def client(toy_model, tmp_path_factory):
+    lexicon = tmp_path_factory.mktemp("service") / "mine.csv"
+    lexicon.write_text("expression,meaning\nspill the tea,to <b>gossip\n")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "phraseme", "serve", f"--model={toy_model}", f"--port={port}"]
     with (
-        subprocess.Popen([*command, "--without=VID"]) as server,
+        subprocess.Popen([*command, "--without=VID", f"--lexicon={lexicon}"]) as server,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30) as client,
     ):
         try:
@@ -175,6 +177,15 @@ def test_a_teacher_points_hides_and_downloads(page):
         ["#expression", "meaning", "example", "kind"],
         ["give up", "", '\'=We gave the "job" up.', "phrasal-verb"],
     ]
+
+
+def test_a_meaning_reaches_the_json_and_the_pointer(client, page):
+    text = "Then she spilled the tea."
+    [mwe] = client.post("/tag", json={"text": text}).json()["sentences"][0]["mwes"]
+    assert (mwe["meaning"], mwe["listed"]) == ("to <b>gossip", True)
+    submit(page, text)
+    page.locator("mark").first.hover()
+    assert page.inner_text("#tip q") == "to <b>gossip"
 
 
 def test_a_document_is_dropped_or_opened(page):

@@ -78,3 +78,11 @@ def test_a_report_replaces_an_earlier_one_and_with_force_anything(run, tmp_path)
     run("evaluate", "gold.cupt", "gold.cupt", "--html", "a.html", "--force")
     phraseme.write_report(GOLD, OURS, tmp_path / "a.html")
     assert "spurious</b>" in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_a_sentence_from_a_web_page_is_shown_whole(page, tmp_path):
+    [sentence] = parse("<p>She <b>gave</b> it up today</p>", "html")
+    gold = sentence.with_mwes([phraseme.Mwe((1, 3), "VID")])
+    phraseme.write_report([gold], [gold.with_mwes([])], tmp_path / "a.html")
+    page.goto((tmp_path / "a.html").as_uri())
+    assert page.text_content(".sentence p") == "She gave it up today"

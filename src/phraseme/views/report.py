@@ -105,7 +105,8 @@ def _select(name: str, options: Iterable[str]) -> str:
 
 
 def _mistakes(pairs: Iterable[Pair], seen: Seen | None, unmarked: tuple[str, ...]) -> Iterator[str]:
-    for gold, predicted in pairs:
+    for source, predicted in pairs:
+        gold = source.without_markup()
         # The two files may space their words differently; show the gold one's text.
         ours = gold.with_mwes(predicted.mwes).mwes
         for kind, *sides in mistakes(gold.mwes, ours, unmarked):
