@@ -56,7 +56,7 @@ class Fast(System):
         models = {}
         for language in languages:
             with np.load(folder / f"{language}.npz", allow_pickle=False) as arrays:
-                models[language] = Language.from_arrays(arrays, language, version)
+                models[language] = Language.from_arrays(arrays, language)
         return cls(models)
 
 

@@ -72,10 +72,10 @@ class Language:
         return arrays | nested("listed", self.listed.arrays() if self.listed else {})
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, language: str, version: int) -> "Language":
+    def from_arrays(cls, arrays: Arrays, language: str) -> "Language":
         parsed, listed = section("parsed", arrays), section("listed", arrays)
         return cls(
-            Vocabulary.from_arrays(section("vocabulary", arrays), language, version),
+            Vocabulary.from_arrays(section("vocabulary", arrays), language),
             Scorer.from_arrays(section("words_only", arrays)),
             Scorer.from_arrays(parsed) if parsed else None,
             ListedExpressions.from_arrays(listed) if listed else None,

@@ -165,9 +165,9 @@ class Vocabulary:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, language: str, version: int) -> "Vocabulary":
+    def from_arrays(cls, arrays: Arrays, language: str) -> "Vocabulary":
         data = orjson.loads(arrays["json"].tobytes())
-        if version == 1:
+        if "ranked" in data:  # Format 1 has the words in clear.
             return cls._from_words(language, **data)
         tags = dict(zip(arrays["tagged"].tolist(), data["tags"], strict=True))
         ranked = arrays["ranked"].tolist()
