@@ -1,9 +1,9 @@
 """Fuzz one of our parsers. Nothing but a `PhrasemeError` may come out.
 
     pip install atheris
-    python scripts/fuzz.py cupt -max_total_time=600
+    PYTHONPATH=tests python scripts/fuzz.py cupt -max_total_time=600
 
-The parsers are cupt, conllu, parsemetsv, jsonl, text and csv (a lexicon).
+The parsers are those that `--from` names, and `lexicon`.
 """
 
 import sys
@@ -13,11 +13,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import atheris
+from sample_documents import in_each_format
 
 with atheris.instrument_imports(include=["phraseme"]):
     import phraseme
+    from phraseme.formats import TABLES
     from phraseme.lexicon.reading import read_lexicon
-    from phraseme.output import WRITERS
+    from phraseme.output import WRITERS, render
 
 SEED = (
     "# global.columns = ID FORM LEMMA MISC PARSEME:MWE\n# text = du.\n"
@@ -33,22 +35,25 @@ def main():
     (seeds := folder / "seeds").mkdir()
     (folder / "seed.cupt").write_text(SEED)
     sentences = list(phraseme.read(folder / "seed.cupt"))
-    if kind == "csv":
-        phraseme.write_lexicon(phraseme.extract(sentences), seeds / "seed", kind)
+    extension = {"lexicon": "csv", "markdown": "md"}.get(kind, kind)
+    if kind == "lexicon":
+        phraseme.write_lexicon(phraseme.extract(sentences), seeds / "seed", "csv")
+    elif extension in (documents := in_each_format()) and kind != "jsonl":
+        (seeds / "seed").write_bytes(documents[extension])
     else:
         phraseme.write(sentences, seeds / "seed", kind)
-    path = folder / f"input.{kind}"
+    path, column = folder / f"input.{extension}", "body" if kind in TABLES else None
 
     def check(data):
         path.write_bytes(data)
         with suppress(phraseme.PhrasemeError):
-            if kind == "csv":
+            if kind == "lexicon":
                 read_lexicon(path)
                 return
             list(phraseme.validate(path, edition="2.0"))
-            for sentence in phraseme.read(path):
-                for writer in WRITERS.values():
-                    writer.render(sentence).encode()
+            sentences = list(phraseme.read(path, column=column))
+            for format in WRITERS:
+                "".join(render(sentences, format, None)).encode()
 
     atheris.Setup([*sys.argv, f"-artifact_prefix={folder}/", str(seeds)], check)
     atheris.Fuzz()

@@ -119,6 +119,17 @@ def test_a_pause_a_speaker_or_a_sound_ends_a_sentence():
     assert texts("a.vtt", cues + "01:00.000 --> 01:01.000\nthen") == expected
 
 
+def test_rolling_captions_give_each_line_once():
+    cues = ["we<00:01.500><c> give</c>", "we give\n ", "we give\nup<00:03.500><c> now</c>"]
+    assert texts("a.vtt", made.subtitles(cues, "WEBVTT\n\n", ".")) == ["we give up now"]
+
+
+def test_a_pdf_keeps_the_hyphen_of_a_compound():
+    lines = ["A well-known man car-", "ried on, well-", "known in Anglo-", "Saxon lands."]
+    expected = "A well-known man carried on, well-known in Anglo-Saxon lands."
+    assert texts("a.pdf", made.pdf(lines)) == [expected]
+
+
 ENTITY = '<!DOCTYPE d [<!ENTITY e "give up">]>'
 LOCKED = '<e><CipherReference URI="b/c%200.xhtml"/></e>'
 

@@ -62,7 +62,7 @@ def parse(
                 raise InputError.at(block.name, number, f"not JSON: {error.msg}") from None
             except (ValueError, RecursionError) as error:
                 raise InputError.at(block.name, number, str(error)) from None
-    if column and sentences and not has_column and not block.offset and not block.paused:
+    if column and sentences and not has_column and not block.offset:
         raise records.no_column(block.name, column, sentences[0].fields)
     return sentences
 

@@ -17,7 +17,8 @@ def free_name(name: str, taken: Container[object]) -> str:
 
 
 def no_column(name: str, column: str | None, titles: Iterable[object]) -> InputError:
-    known = ", ".join(str(title)[:30] for title in titles if title not in (None, ""))[:300]
+    listed = ", ".join(str(title)[:30] for title in titles if title not in (None, ""))
+    known = " ".join(listed.split())[:300]
     lack = f"no column {column!r}" if column else "name the column of text with --column"
     return InputError(f"{name}: {lack}; it has {known or 'none'}")
 

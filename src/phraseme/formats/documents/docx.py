@@ -11,6 +11,7 @@ from phraseme.formats.documents import Document
 from phraseme.formats.documents.archives import open_archive
 from phraseme.formats.inputs import Input
 
+_DEEPEST = 1000
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SKIPPED = ("del", "moveFrom", "Fallback", "rt", "oMath", "pPrChange", "rPrChange")
 """Deleted text, the second copy of a text box, readings above words, formulas, and old styles."""
@@ -32,6 +33,8 @@ def _paragraphs(stream: IO[bytes]) -> Iterator[str]:
         tag, paragraph = element.tag.rpartition("}")[2], paragraphs[-1]
         if event == "start":
             elements.append(element)
+            if len(elements) > _DEEPEST:
+                raise ValueError("its elements nest too deeply")
             skipped += tag in _SKIPPED
             if tag == "p":
                 paragraphs.append(_Paragraph())

@@ -1,6 +1,7 @@
 """HTML: inline tags are invisible, any other ends a sentence, and code is skipped."""
 
 import re
+from array import array
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
@@ -37,7 +38,7 @@ class Page(HTMLParser):
         self._open: list[str] = []
         """The skipped element that we are in, and those inside it."""
         self._raised = False
-        self._line_starts: list[int] = []
+        self._line_starts = array("i")
 
     @property
     def skipping(self) -> bool:
@@ -51,7 +52,8 @@ class Page(HTMLParser):
     def add(self, start: int, end: int) -> None:
         """Parse a stretch of the source. As in a browser, an unfinished last tag shows nothing."""
         text = self.visible.source[start:end]
-        self._line_starts = [start, *(start + found.end() for found in _NEWLINE.finditer(text))]
+        self._line_starts = array("i", [start])
+        self._line_starts.extend(start + found.end() for found in _NEWLINE.finditer(text))
         self.reset()
         try:
             # With no & the parser changes no text, so the length of each piece gives its end.

@@ -3,7 +3,7 @@
 import re
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import closing
 from itertools import pairwise
 from statistics import median_low
@@ -19,8 +19,9 @@ from phraseme.formats.inputs import Input
 _PDFIUM = threading.Lock()
 """The library is not safe for threads."""
 _LINE = re.compile(r"[^\r\n]*[^\s]")
-_BROKEN = re.compile("[\x02\ufffe]")
-"""What PDFium puts for a hyphen at the end of a line, as it joins the two lines."""
+_BROKEN = re.compile(r"\b(\w++)[\x02\ufffe](?=(\w*))")
+"""PDFium puts one of these for a hyphen at the end of a line, as it joins the two lines."""
+_COMPOUND = re.compile(r"\b(\w++)-(?=(\w+))")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
 
 
@@ -51,10 +52,22 @@ def _text(lines: list[_Line]) -> str:
     parts = [lines[0].text]
     for (above, below), step in zip(pairwise(lines), steps, strict=True):
         low, high = sorted((above.last_height, below.first_height))
-        apart = step > 1.3 * usual or (step > 1 and high > 1.2 * low)
+        apart = step > 1.3 * usual or below.text.startswith("•") or (step > 1 and high > 1.2 * low)
         # Where a line starts in lower case, the sentence goes on, however wide the step.
         parts += ["\n\n" if apart and not below.text[0].islower() else "\n", below.text]
-    return _CONTROL.sub(" ", _BROKEN.sub("", "".join(parts)))
+    return "".join(parts)
+
+
+def _mended(text: str, compounds: Container[tuple[str, str]]) -> str:
+    """A broken word keeps its hyphen before a capital, or if the document has it so elsewhere."""
+
+    def joined(found: re.Match[str]) -> str:
+        is_compound = (
+            not found[2][:1].islower() or (found[1].lower(), found[2].lower()) in compounds
+        )
+        return found[1] + "-" * is_compound
+
+    return _CONTROL.sub(" ", _BROKEN.sub(joined, text))
 
 
 def _pages(pdf: pypdfium2.PdfDocument) -> Iterator[str | None]:
@@ -82,5 +95,6 @@ def read(source: Input) -> Iterator[Document]:
     if scanned := pages.count(None):
         lack = f"{scanned} of {len(pages)} pages have pictures and no text; are they scanned?"
         warnings.warn(f"{source.name}: {lack}", stacklevel=2)
+    compounds = {pair for text in pages for pair in _COMPOUND.findall((text or "").lower())}
     for number, text in enumerate(pages, 1):
-        yield Document(text or "", {"file": source.name, "page": number})
+        yield Document(_mended(text or "", compounds), {"file": source.name, "page": number})

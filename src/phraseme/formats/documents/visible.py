@@ -59,8 +59,10 @@ class VisibleText:
             return
         self._flush()
         self._parts.append(character)
-        self._starts.extend([start] * len(character))
-        self._ends.extend([end] * len(character))
+        # A few references stand for two code points.
+        inner = [min(start + i, end) for i in range(1, len(character))]
+        self._starts.extend([start, *inner])
+        self._ends.extend([*inner, end])
 
     def _copy(self, start: int, end: int) -> None:
         text = self.source[start:end]
@@ -85,10 +87,14 @@ class VisibleText:
 
     def mark_lines(self) -> None:
         """Make a landmark of each line of the source that has text."""
-        found = {0: 1}
-        for line, newline in enumerate(_NEWLINE.finditer(self.source), 2):
-            found[bisect_left(self._starts, newline.end())] = line
-        self.landmarks = [(index, {"line": line}) for index, line in found.items()]
+        index, line, counted, source = 0, 1, 0, self.source
+        while index < len(self):
+            start = self._starts[index]
+            line += len(_NEWLINE.findall(source, counted, start))
+            self.landmarks.append((index, {"line": line}))
+            if not (newline := _NEWLINE.search(source, start)):
+                return
+            index, counted = bisect_left(self._starts, newline.end()), start
 
     def document(self, location: Location) -> Document:
         offsets = self._starts, self._ends
