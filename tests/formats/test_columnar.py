@@ -157,6 +157,13 @@ def test_an_endless_sentence_is_refused():
         parse("x" * 21_000_000)
 
 
+def test_what_would_fill_the_memory_is_refused():
+    with pytest.raises(InputError, match="more than 400,000 rows"):
+        parse("1\ta\n" * 400_001)
+    with pytest.raises(InputError, match="more than 1,000,000 lists"):
+        parse("[]," * 1_000_001, "jsonl")
+
+
 def test_parsemetsv_takes_columns_from_its_companion(tmp_path):
     (path := tmp_path / "a.parsemetsv").write_text("1\tgave\t_\t1:VPC\n2\tup\tnsp\t1\n3\t.\t_\t_\n")
     parsed = "".join(

@@ -104,6 +104,7 @@ def test_a_table_stays_as_it_was_written_and_gains_a_column(toy, tmp_path, name,
         ("id,body\n1,a", "with --column; it has id, body"),
         ('id,text\n1,"a\n2,b', "row 2 has a quote"),
         ("id,text\n1,easy come, easy go", "row 2 has 3 cells under 2 titles"),
+        pytest.param('text\n"' + "a\n" * 100_001, "more than 100,000 lines", id="long"),
         ("text,text\na,b", "two columns"),
     ],
 )

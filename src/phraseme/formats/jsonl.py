@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 as_json = Sentence.as_json
 
+MAX_CONTAINERS = 1_000_000
+
 _LONG_NUMBER = re.compile(r"[0-9]{19}")
 """orjson would round an ID of more than 64 bits."""
 
@@ -49,6 +51,8 @@ def parse(
     for number, line in enumerate(block.text.split("\n"), block.line):
         if line := line.lstrip("\ufeff").strip():
             try:
+                if len(line) > MAX_CONTAINERS and sum(map(line.count, "[{")) > MAX_CONTAINERS:
+                    raise ValueError(f"a line with more than {MAX_CONTAINERS:,} lists and objects")
                 fields = orjson.loads(line)
                 if not isinstance(fields, dict):
                     raise ValueError("expected an object")

@@ -14,6 +14,8 @@ from phraseme.formats.blocks import Block
 MWE = "PARSEME:MWE"
 CONLLU = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 CUPT = (*CONLLU, MWE)
+MAX_ROWS = 400_000
+"""In one sentence: twice the most words that are tagged, for ranges and comments."""
 
 Other = tuple[int, str | Mapping[str, str]]
 
@@ -80,6 +82,8 @@ def parse(block: Block, header: tuple[str, ...]) -> list[Rows]:
     if text.count("global.columns") > text.startswith("#"):
         # A file with no last newline, concatenated with the next.
         text = _RUN_ON_HEADER.sub(r"\1\n", text)
+    if len(text) > 2 * MAX_ROWS:
+        _refuse_long_sentences(text, block)
     sentences: list[Rows] = []
     words: list[list[str]] = []
     others: list[Other] = []
@@ -126,6 +130,14 @@ def parse(block: Block, header: tuple[str, ...]) -> list[Rows]:
     elif closing and block.offset:
         warnings.warn(f"{block.name}:{block.line}: comments with no sentence", stacklevel=2)
     return sentences
+
+
+def _refuse_long_sentences(text: str, block: Block) -> None:
+    line = block.line
+    for record in re.split(r"(?<=\n)[ \t]*\n", text):
+        if (size := record.count("\n")) > MAX_ROWS:
+            raise InputError.at(block.name, line, f"a sentence of more than {MAX_ROWS:,} rows")
+        line += size + 1
 
 
 def _id_position(header: tuple[str, ...]) -> int:

@@ -1,10 +1,11 @@
 """Markdown, by pulldown-cmark, which gives the offsets of each piece of text."""
 
 import re
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 from pyromark import Options, events_with_range
 
 from phraseme.formats.documents import Document
@@ -24,6 +25,7 @@ _OPTIONS = (
 )
 _INLINE = ("Emphasis", "Strong", "Strikethrough", "Link", "Image")
 _SKIPPED = ("CodeBlock", "MetadataBlock", "Image")
+_CONTINUATION = re.compile(b"[\x80-\xbf]")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 
 
@@ -31,14 +33,12 @@ def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     """Each event's kind, value and offsets. The parser counts bytes, and we count characters."""
     skipped = int(text.startswith("\ufeff"))
     text = _LONE_RETURN.sub("\n", text[skipped:])
-    data = np.frombuffer(text.encode(), np.uint8)
-    continuations = np.flatnonzero(data >> 6 == 2)
+    continuations = array("i", (found.start() for found in _CONTINUATION.finditer(text.encode())))
     events: Any = events_with_range(text, options=_OPTIONS)
     for event, span in events:
-        kind, value = _named(event)
-        offsets = np.array([span["start"], span["end"]])
-        start, end = (offsets + skipped - continuations.searchsorted(offsets)).tolist()
-        yield kind, value, start, end
+        (kind, value), start, end = _named(event), span["start"], span["end"]
+        start += skipped - bisect_left(continuations, start)
+        yield kind, value, start, end + skipped - bisect_left(continuations, end)
 
 
 def _named(variant: Any) -> tuple[str, Any]:

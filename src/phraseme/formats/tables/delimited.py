@@ -17,6 +17,8 @@ from phraseme.formats import blocks, jsonl, records, tables
 from phraseme.formats.documents import Document, Marks
 from phraseme.formats.inputs import Input
 
+MAX_ROW_LINES = 100_000
+
 
 class _Row(NamedTuple):
     number: int
@@ -44,6 +46,8 @@ def _rows(lines: Iterator[str], delimiter: str, name: str) -> Iterator[_Row]:
     returned: deque[str] = deque()
 
     def next_line() -> str:
+        if len(taken) > MAX_ROW_LINES:
+            raise csv.Error(f"it runs over more than {MAX_ROW_LINES:,} lines")
         taken.append(returned.popleft() if returned else next(lines, ""))
         return taken[-1].removeprefix("\ufeff")
 
