@@ -91,6 +91,8 @@ def format_of(path: StrPath, stated: str | None) -> str | None:
     if told not in FORMATS and (told in READERS or names.is_foreign(told)):
         extension = files.extension(path)
         raise UsageError(f"{path}: phraseme does not write .{extension}; --to takes {choices}")
+    if told in _BINARY and files.bare(path) != Path(path):
+        raise UsageError(f"{path}: {told} is compressed already; leave out {Path(path).suffix}")
     return told if told in FORMATS else None
 
 

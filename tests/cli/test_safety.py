@@ -89,6 +89,7 @@ def test_devices_and_pipes(tmp_path):
     [
         (["-o", "a.json"], "does not write .json"),
         (["-o", "a.pdf"], "does not write .pdf"),
+        (["-o", "a.xlsx.gz"], "compressed already"),
         (["-o", "a.srt"], "only as a copy of one srt input"),
         (["--cluster", "tcp://127.0.0.1:1", "-o", "one.jsonl"], "-o FOLDER"),
     ],

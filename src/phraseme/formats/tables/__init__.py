@@ -18,10 +18,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def text_column(row: Sequence[object], column: str | None) -> int | None:
     """The position of the wanted title in a row. Case and spaces count only if they decide."""
     wanted = column or "text"
-    loose = [str(cell).strip().casefold() for cell in row]
     if wanted in row:
         return list(row).index(wanted)
-    return loose.index(wanted.strip().casefold()) if wanted.strip().casefold() in loose else None
+    words = wanted.casefold().split()
+    return next((at for at, cell in enumerate(row) if str(cell).casefold().split() == words), None)
 
 
 def titles_of(row: Sequence[object], at: int, name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -21,11 +21,26 @@ MAX_COPIED_BYTES = 40_000_000
 _Row = Sequence[Any]
 
 
+def _quietly() -> AbstractContextManager[object]:
+    """openpyxl warns of styles and extensions that it does not know, which hold no text."""
+    return warnings.catch_warnings(action="ignore", category=UserWarning)
+
+
 def _load(stream: IO[bytes], **options: bool) -> openpyxl.Workbook:
-    with warnings.catch_warnings():
-        # They are about styles and extensions that it does not know.
-        warnings.simplefilter("ignore", UserWarning)
+    with _quietly():
         return openpyxl.load_workbook(stream, **options)
+
+
+def _rows(sheet: Any) -> Iterator[_Row]:
+    # Some programs declare a wrong size.
+    sheet.reset_dimensions()
+    rows = sheet.iter_rows(values_only=True)
+    while True:
+        with _quietly():
+            batch = list(islice(rows, 100))
+        if not batch:
+            return
+        yield from batch
 
 
 def _titles(head: Sequence[_Row], column: str | None) -> tuple[int, int] | None:
@@ -45,11 +60,8 @@ def read(source: Input) -> Iterator[Document]:
     with source.open_binary() as stream:
         archives.check(stream, source.name)
         with closing(_load(stream, read_only=True, data_only=True)) as book:
-            sheets: list[Any] = book.worksheets
-            for sheet in sheets:
-                # Some programs declare a wrong size.
-                sheet.reset_dimensions()
-                rows = sheet.iter_rows(values_only=True)
+            for sheet in book.worksheets:
+                rows = _rows(sheet)
                 tried += (head := list(islice(rows, tables.TITLE_ROWS)))
                 if found := _titles(head, source.column):
                     has_column, (title_row, at) = True, found
