@@ -10,6 +10,7 @@ import defusedxml  # noqa: F401  # Once it is installed, openpyxl refuses entiti
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
+from phraseme.corpus import Location
 from phraseme.errors import InputError
 from phraseme.formats import records, tables
 from phraseme.formats.documents import Document, Marks, archives
@@ -69,7 +70,11 @@ def read(source: Input) -> Iterator[Document]:
                     for number, cells in enumerate(chain(head[title_row:], rows), title_row + 1):
                         if any(cell is not None for cell in cells):
                             titles += [f"column_{n + 1}" for n in range(len(titles), len(cells))]
-                            location = {"file": source.name, "sheet": sheet.title, "row": number}
+                            location: Location = {
+                                "file": source.name,
+                                "sheet": sheet.title,
+                                "row": number,
+                            }
                             yield tables.document(titles, at, cells, location)
     if not has_column:
         raise tables.no_column(source, tried)
