@@ -10,7 +10,8 @@ ROOT = Path(phraseme.__file__).parent
 ORDER = """
 errors files arrays boosting categories corpus
 views.glossary views.segments views.terminal
-languages text formats evaluation decoding lexicon systems models finder tagger training
+languages text formats evaluation decoding lexicon systems models finder tagger
+adaptation training
 views output parallel reproduce integrations cli __main__
 """.split()  # noqa: SIM905
 """Three views come early: they only spell out a sentence, which lists and messages need too."""

@@ -42,11 +42,6 @@ def look_up(table: NDArray[Any], values: NDArray[Any]) -> Ints:
     return np.where(table[places] == values, places, -1)
 
 
-def among(values: Hashes, others: Hashes) -> Flags:
-    """`np.isin`, which in NumPy 2.0.0 overflows on large hashes."""
-    return look_up(np.sort(others), values) >= 0
-
-
 def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Every member of each range ``start … start + count``, with the index of its range."""
     owners = np.arange(len(counts)).repeat(counts)

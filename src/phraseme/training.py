@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
-from phraseme import systems
+from phraseme import models, systems
+from phraseme.adaptation import from_base
 from phraseme.categories import Kinds, check_kinds, split_kinds
 from phraseme.corpus import Sentence
 from phraseme.errors import InputError, UsageError
@@ -22,8 +23,8 @@ from phraseme.models.storage import Card, Model
 from phraseme.systems import Job, Progress, Silent
 from phraseme.systems.epochs import clear_checkpoint
 from phraseme.systems.scope import EVERYTHING, TARGET, scoped, settle_kinds
-from phraseme.systems.settings import settings_for
-from phraseme.tagger import Options, Tagger
+from phraseme.systems.settings import Settings, settings_for
+from phraseme.tagger import Options, Tagger, load
 from phraseme.text.learning import learn_splitter
 
 
@@ -50,7 +51,8 @@ def train(
     *,
     lang: str | None = None,
     dev: Data = (),
-    system: str = "fast",
+    system: str | None = None,
+    base: StrPath | None = None,
     seed: int = 0,
     lexicon: Lexicon | None = None,
     word_classes: Mapping[str, str] | None = None,
@@ -60,17 +62,24 @@ def train(
 ) -> Tagger:
     """Train a system and, given ``out``, save it there. ``settings`` are the system's own.
 
-    `fast` and `accurate` also take a ``lexicon`` of listed expressions, and ``word_classes``, from
-    lemmas to their usual UPOS tag and any classes of meaning as a noun and as a verb, as in
-    ``{"walk": "VERB act motion"}``. The same data and seed give the same model.
+    ``system`` is `fast` by default. `fast` and `accurate` also take a ``lexicon`` of listed
+    expressions, and ``word_classes``, from lemmas to their usual UPOS tag and any classes of
+    meaning as a noun and as a verb, as in ``{"walk": "VERB act motion"}``. ``base`` names a ready
+    model or a folder to go on from, which brings all of those. The same data and seed give the same
+    model.
     """
-    chosen, progress = settings_for(system, settings), progress or Silent()
-    kind = systems.named(system)
+    progress, start = progress or Silent(), None
+    if base is not None:
+        given = {"lexicon": lexicon, "word_classes": word_classes, **settings}
+        start = _base(base, system, [name for name, value in given.items() if value is not None])
+        system, known = start.card.system, start.card.languages
+        lang = lang or (known[0] if len(known) == 1 else None)
+    system = system or models.DEFAULT_SYSTEM
+    chosen, kind = settings_for(system, settings), systems.named(system)
     if lexicon is not None and not kind.takes_lexicon:
         raise UsageError(f"a lexicon works with `fast` and `accurate`, not {system}")
     if seed < 0:
         raise UsageError(f"the seed must be at least 0, not {seed}")
-    module = systems.module(system)
     if out is not None:
         storage.check_target(Path(out))
     sources, dev_sources = _by_language(data, lang, "train"), _by_language(dev, lang, "dev")
@@ -82,44 +91,30 @@ def train(
         raise UsageError(
             f"dev data for {min(strangers)}, but training data for {', '.join(sources)}"
         )
-    if UNKNOWN in sources and kind.uses_lemmas:
+    if start and (strangers := set(sources) - set(start.card.languages)):
+        raise UsageError(
+            f"the base model knows {', '.join(start.card.languages)}, but the data is in "
+            f"{min(strangers).replace(UNKNOWN, 'no stated language')}"
+        )
+    if UNKNOWN in sources and kind.uses_lemmas and not start:
         progress.note("no language given, so no lemmas are used; --lang makes a better model")
-    corpora, described = _training_data(sources, encoding, {}, progress)
+    inherited = start.card.categories if start else {}
+    corpora, described = _training_data(sources, encoding, inherited, progress)
     dev_corpora = {
         language: [s for corpus in _read(group, "dev data", encoding) for s in corpus]
         for language, group in dev_sources.items()
     }
     _refuse_overlap(corpora, dev_corpora)
-    licence = ""
-    if "encoder" in settings and Path(settings["encoder"], storage.CARD).is_file():
-        start = storage.verify(Path(settings["encoder"]))
-        described, licence = [*described, *start.data], start.licence
-
-    splitters = {language: learn_splitter(corpus, language) for language, corpus in corpora.items()}
     checkpoint = None
-    if out is not None and kind.keeps_checkpoints:
+    if out is not None and kind.keeps_checkpoints and not start:
         checkpoint = Path(f"{Path(out).resolve()}.checkpoint")
-    entries, classes = entries_of(lexicon), word_classes or {}
-    job = Job(corpora, dev_corpora, seed, entries, classes, splitters, checkpoint, progress)
-    trained = module.train(job, chosen)
-    card = Card(
-        system=system,
-        languages=list(corpora),
-        categories=dict(
-            Counter(m.category for c in corpora.values() for s in c for m in s.mwes).most_common()
-        ),
-        settings=asdict(chosen),
-        seed=seed,
-        data=described,
-        scores=trained.scores,
-        licence=licence,
-    )
-    headwords = {
-        language: learn_headwords(c, splitters[language], classes)
-        for language, c in corpora.items()
-    }
-    model = Model(card, trained.system, splitters, headwords)
-    scores = dict(trained.scores)
+    job = Job(corpora, dev_corpora, seed, checkpoint=checkpoint, progress=progress)
+    if start:
+        model = from_base(start, job)
+    else:
+        job = replace(job, lexicon=entries_of(lexicon), word_classes=word_classes or {})
+        model = _from_nothing(system, chosen, job)
+    card, scores = replace(model.card, data=[*described, *model.card.data]), dict(model.card.scores)
     for language, gold in dev_corpora.items():
         result = evaluate(gold, Tagger(model, Options(language)).tag(gold))
         scores[language] = {"method": "dev data", **result.mwe.as_json()}
@@ -132,15 +127,50 @@ def train(
     return tagger
 
 
+def _base(name: StrPath, system: str | None, options: Sequence[str]) -> Model:
+    if options:
+        raise UsageError(f"{options[0]} does not go with a base model, which keeps its own")
+    model = load(name, system=system).model
+    if not systems.named(model.card.system).adapts:
+        raise UsageError(f"a `{model.card.system}` model cannot serve as a base; train it anew")
+    return model
+
+
+def _from_nothing(system: str, settings: Settings, job: Job) -> Model:
+    """Its card credits only a model that its encoder starts from, and has that one's licence."""
+    stated = asdict(settings)
+    start = None
+    if "encoder" in stated and Path(stated["encoder"], storage.CARD).is_file():
+        start = storage.verify(Path(stated["encoder"]))
+    splitters = {code: learn_splitter(corpus, code) for code, corpus in job.train.items()}
+    trained = systems.module(system).train(replace(job, splitters=splitters), settings)
+    categories = Counter(m.category for c in job.train.values() for s in c for m in s.mwes)
+    card = Card(
+        system=system,
+        languages=list(job.train),
+        categories=dict(categories.most_common()),
+        settings=stated,
+        seed=job.seed,
+        data=start.data if start else [],
+        scores=trained.scores,
+        licence=start.licence if start else "",
+    )
+    headwords = {
+        language: learn_headwords(corpus, splitters[language], job.word_classes)
+        for language, corpus in job.train.items()
+    }
+    return Model(card, trained.system, splitters, headwords)
+
+
 def _is_folder(corpus: Corpus) -> bool:
     return isinstance(corpus, str | os.PathLike) and Path(corpus).is_dir()
 
 
 def _by_language(data: Data, lang: str | None, part: str) -> dict[str, list[Marked]]:
-    groups = data.items() if isinstance(data, Mapping) else [(lang or UNKNOWN, data)]
+    groups = data.items() if isinstance(data, Mapping) else [(UNKNOWN, data)]
     sources: dict[str, list[Marked]] = {}
     for name, corpora in groups:
-        language = language_code(name)
+        language = language_code(lang if lang and name == UNKNOWN else name)
         for item in [corpora] if isinstance(corpora, Marked) else several(cast(Corpus, corpora)):
             given = item if isinstance(item, Marked) else Marked(item)
             found: Mapping[str, Corpus] = {language: given.corpus}

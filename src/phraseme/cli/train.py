@@ -26,6 +26,9 @@ def command(
     lang: Annotated[
         str, Option(metavar="L", help="The language of files that name none.")
     ] = UNKNOWN,
+    base: Annotated[
+        str | None, Option(metavar="LANG|DIR", help="A ready or saved model to go on from.")
+    ] = None,
     dev: Annotated[
         list[str] | None, Option(metavar="[LANG=]FILE", help="Data to score on.")
     ] = None,
@@ -36,7 +39,9 @@ def command(
             help="What a corpus marks: everything, target, verbal, or some categories.",
         ),
     ] = None,
-    system: Annotated[str, Option(metavar="NAME", help=", ".join(SETTINGS))] = "fast",
+    system: Annotated[
+        str | None, Option(metavar="NAME", help=f"{', '.join(SETTINGS)}; the first by default.")
+    ] = None,
     seed: o.Seed = 0,
     lexicon: o.LexiconFile = None,
     encoding: o.Encoding = "utf-8",
@@ -70,6 +75,7 @@ def command(
             out,
             dev=_by_language(dev or [], lang),
             system=system,
+            base=base,
             seed=seed,
             lexicon=entries_of(lexicon, lexicon_encoding) or None,
             encoding=encoding,
@@ -79,6 +85,8 @@ def command(
     for language, scores in tagger.card.scores.items():
         p, r, f = (percent(scores[name]) for name in ("precision", "recall", "f"))
         say(f"{language}, by {scores['method']}: P {p}, R {r}, F {f} (MWE-based)")
+        if "base_f" in scores:
+            say(f"{language}, the base model on the same data: F {percent(scores['base_f'])}")
     say(f"saved {out}")
 
 

@@ -1,6 +1,6 @@
 """From scored candidates to the MWEs of each sentence: one copy, for every system."""
 
-from phraseme.decoding.candidates import FLOOR, Candidates, identify, stack, texts
+from phraseme.decoding.candidates import FLOOR, Candidates, identify, rows_of, stack, texts
 from phraseme.decoding.choosing import choose, decode
 from phraseme.decoding.thresholds import best_threshold
 
@@ -11,6 +11,7 @@ __all__ = [
     "choose",
     "decode",
     "identify",
+    "rows_of",
     "stack",
     "texts",
 ]

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Flags, Floats, Hashes, Ints, mix
+from phraseme.arrays import Flags, Floats, Hashes, Ints, look_up, mix
 from phraseme.corpus import Mwe
 
 Texts = NDArray[np.object_]
@@ -83,6 +83,13 @@ def identify(words: Ints) -> Hashes:
     """One number for each set of positions, whatever its order and padding."""
     identities: Hashes = mix(words + 1).sum(1)
     return identities
+
+
+def rows_of(sets: Ints, table: Ints) -> Ints:
+    """For each set, the first row of the table that has the same positions, or -1."""
+    identities = identify(table)
+    order = identities.argsort(kind="stable")
+    return np.append(order, -1)[look_up(identities[order], identify(sets))]
 
 
 def stack(sets: Sequence[Ints]) -> Ints:

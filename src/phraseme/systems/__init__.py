@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Protocol, cast
 
 from phraseme.corpus import Mwe, Sentence
 from phraseme.decoding import Candidates, decode
-from phraseme.errors import UsageError, import_extra
+from phraseme.errors import import_extra
 from phraseme.lexicon.entries import Entry
 from phraseme.text.words import Splitter
 
@@ -81,6 +81,8 @@ class System(ABC):
     """Whether it spreads over the cores by itself, as a network does. It is slow on one."""
     keeps_checkpoints: ClassVar[bool] = False
     """Whether it trains in epochs, which can be resumed and shared out by torchrun."""
+    adapts: ClassVar[bool] = False
+    """Whether a trained model can learn more sentences without its old corpus."""
     training_files: ClassVar[Sequence[str]] = ()
     """Those of its saved files that tagging can do without."""
 
@@ -103,13 +105,9 @@ class System(ABC):
         lengths = [len(sentence.forms) for sentence in sentences]
         return decode(self.candidates(sentences, language, min_score), lengths, min_score)
 
-    def with_lexicon(
-        self,
-        entries: Sequence[Entry],
-        splitter: Splitter,
-        has_verb: Callable[[Sequence[str]], bool],
-    ) -> "System":
-        raise UsageError("a lexicon works with `fast` models only")
+    def adapted(self, corpora: Corpora, seed: int) -> "System":
+        """A copy that has also learnt some more sentences of its languages, if it `adapts`."""
+        raise NotImplementedError
 
     @abstractmethod
     def save(self, folder: Path) -> None: ...

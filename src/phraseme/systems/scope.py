@@ -19,6 +19,8 @@ TARGET = ("target",)
 
 _NON_VERBAL_SHARE = 0.2
 """Of a corpus's MWEs, from which it is taken to mark all kinds."""
+_TELLING_MWES = 10
+"""Fewer may all be verbal by chance."""
 _USUAL_TAG_SHARE = 0.1
 _VERBAL_GAP = 3
 
@@ -35,7 +37,8 @@ class Scope:
     members: Flags
 
     def marks(self, category: str) -> bool:
-        return _covers(self.kinds, category)
+        """A target may be of any category."""
+        return self.kinds == TARGET or _covers(self.kinds, category)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -103,7 +106,7 @@ def settle_kinds(
     for corpus, own, kinds in zip(corpora, counts, stated, strict=True):
         if not kinds and corpus and all(map(_target_ids, corpus)):
             kinds = TARGET
-        elif not kinds and broad and own and all(map(is_verbal, own)):
+        elif not kinds and broad and own.total() >= _TELLING_MWES and all(map(is_verbal, own)):
             kinds = ("verbal",)
         if kinds != TARGET and all(_covers(kinds, name) for name in {*categories, *inherited}):
             kinds = EVERYTHING

@@ -132,7 +132,7 @@ def test_plain_numbers_are_what_their_names_say(batch, seed, data):
     sets = data.draw(st.lists(positions, min_size=1, max_size=4))
     links = random_links(len(words), seed)
     nothing = propose(words, links, np.inf, SeenExpressions.learn([], {}, np.zeros(0)), NO_MATCHES)
-    proposals = nothing.plus(stack([np.array([members]) for members in sets]))
+    proposals, _ = nothing.including(stack([np.array([members]) for members in sets]))
     numbers = plain_numbers(words, links, proposals, proposals.terms(words, None))
     for members, column in zip(sets, numbers.T.tolist(), strict=True):
         expected = slow_numbers(members, words, links)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import orjson
 from phraseme.corpus import Sentence
 from phraseme.decoding import Candidates
 from phraseme.errors import import_extra
-from phraseme.systems import Job, System, Trained, fast
+from phraseme.systems import Corpora, Job, System, Trained, fast
 from phraseme.systems.accurate.join import LINKS_ALONE, Join, Pool, gather
 from phraseme.systems.accurate.runtime.saved import LINKS, WEIGHTS, SavedLinks
 from phraseme.systems.epochs import read_log, write_log
@@ -32,6 +32,7 @@ class Accurate(System):
 
     takes_lexicon = True
     uses_lemmas = True
+    adapts = True
     any_language = True
     uses_all_cores = True
     keeps_checkpoints = True
@@ -45,6 +46,10 @@ class Accurate(System):
         self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
     ) -> Candidates:
         return self.joins.get(language, LINKS_ALONE).candidates(self.pool(sentences, language))
+
+    def adapted(self, corpora: Corpora, seed: int) -> "Accurate":
+        """Only the trees learn: with no old sentences to rehearse, the encoder would forget."""
+        return replace(self, trees=self.trees.adapted(corpora, seed))
 
     def save(self, folder: Path) -> None:
         self.trees.save(folder)

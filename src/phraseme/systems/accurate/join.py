@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Flags, Floats, Ints, among, sigmoid
+from phraseme.arrays import Flags, Floats, Ints, sigmoid
 from phraseme.corpus import Mwe, Sentence
-from phraseme.decoding import Candidates, best_threshold, choose, decode, identify, stack, texts
+from phraseme.decoding import Candidates, best_threshold, choose, decode, rows_of, stack, texts
 from phraseme.decoding.candidates import Texts
 from phraseme.evaluation.measures import Score
 from phraseme.systems.accurate.links import Links
@@ -52,7 +52,7 @@ class Pool:
 def gather(sentences: Sequence[Sentence], language: str, links: Links, trees: Fast | None) -> Pool:
     theirs = trees.candidates(sentences, language, 0.0) if trees else Candidates.concatenate([])
     groups = links.groups()
-    groups = groups[~among(identify(groups), identify(theirs.words))]
+    groups = groups[rows_of(groups, theirs.words) < 0]
     sets = stack([theirs.words, groups])
 
     def padded(column: NDArray[Any], otherwise: object) -> NDArray[Any]:

@@ -3,8 +3,8 @@
 Tagging runs through `features`, `propose` and `score`; `training` makes what they read.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,9 @@ import numpy as np
 
 from phraseme.corpus import Sentence
 from phraseme.decoding import Candidates
-from phraseme.lexicon.entries import Entry
-from phraseme.systems import Job, System, Trained
+from phraseme.systems import Corpora, Job, System, Trained
 from phraseme.systems.fast.language import Language
-from phraseme.systems.fast.wanted import Wanted
 from phraseme.systems.settings import FastSettings
-from phraseme.text.words import Splitter
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,25 +23,19 @@ class Fast(System):
 
     takes_lexicon = True
     uses_lemmas = True
+    adapts = True
 
     def candidates(
         self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
     ) -> Candidates:
         return self.languages[language].candidates(sentences, min_score)
 
-    def with_lexicon(
-        self,
-        entries: Sequence[Entry],
-        splitter: Splitter,
-        has_verb: Callable[[Sequence[str]], bool],
-    ) -> "Fast":
-        model = self.languages[splitter.language]
-        wanted = Wanted.build(entries, model.vocabulary, splitter, has_verb)
+    def adapted(self, corpora: Corpora, seed: int) -> "Fast":
+        from phraseme.systems.fast.training.adaptation import adapt_language
+
+        ours = self.languages
         return Fast(
-            {
-                **self.languages,
-                splitter.language: replace(model, wanted=wanted if wanted.listing else None),
-            }
+            {**ours, **{c: adapt_language(ours[c], own, seed) for c, own in corpora.items()}}
         )
 
     def save(self, folder: Path) -> None:

@@ -12,7 +12,6 @@ from phraseme.decoding import Candidates
 from phraseme.systems.fast.features.vocabulary import Vocabulary
 from phraseme.systems.fast.propose.listed import ListedExpressions
 from phraseme.systems.fast.score.scorer import Scorer
-from phraseme.systems.fast.wanted import Wanted
 
 _BATCH_WORDS = 20_000
 _STRETCH = 4000
@@ -27,8 +26,6 @@ class Language:
     words_only: Scorer
     parsed: Scorer | None
     listed: ListedExpressions | None
-    wanted: Wanted | None = None
-    """The user's list, which is not saved."""
 
     def scorer_for(self, sentence: Sentence) -> Scorer:
         if self.parsed and has_columns(sentence, self.parsed.columns):
@@ -37,7 +34,7 @@ class Language:
 
     def candidates(self, sentences: Sequence[Sentence], min_score: float | None) -> Candidates:
         offsets = np.cumsum([0, *(len(sentence.forms) for sentence in sentences)])
-        shared = self.vocabulary, self.listed, self.wanted, min_score
+        shared = self.vocabulary, self.listed, min_score
         parts = [
             scorer.candidates([sentences[row] for row in rows], offsets[rows], *shared)
             for scorer, rows in self._batches(sentences)

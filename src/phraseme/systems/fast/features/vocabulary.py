@@ -106,9 +106,6 @@ class Vocabulary:
     def hash_cells(self, cells: Iterable[str]) -> Hashes:
         return np.frombuffer(b"".join(map(self._cell, cells)), np.uint64)
 
-    def is_function_word(self, lemma: str) -> bool:
-        return self._ranks.get(hash_text(lemma), _RANKED) < _CLOSED_CLASS
-
     def _clipped(self, form: str) -> bytes:
         return self._cached(form[:_LONGEST])
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,20 @@ class Index:
         starts = triggers[filed].searchsorted(np.arange(len(vocabulary) + 1))
         sketches = np.bitwise_or.reduce((members >= 0) << (members % 63), 1)
         return cls(vocabulary, members, rarest, filed, starts, (members >= 0).sum(1), sketches)
+
+    def entries(self) -> list[tuple[int, ...]]:
+        """Each as its words' hashes."""
+        rows = zip(self.vocabulary[self.members].tolist(), self.sizes.tolist(), strict=True)
+        return [tuple(row[:size]) for row, size in rows]
+
+    def plus(self, other: "Index") -> tuple["Index", Flags]:
+        """With those of the other's entries that are new bags of words, and which those are."""
+        ours = self.entries()
+        bags = {tuple(sorted(entry)) for entry in ours}
+        new = np.array([tuple(sorted(e)) not in bags for e in other.entries()], np.bool_)
+        both = Index.build([*ours, *compress(other.entries(), new)], {})
+        rarest = np.concatenate([self.rarest, other.rarest[new]])
+        return Index.of(both.vocabulary, both.members, rarest), new
 
     def arrays(self) -> dict[str, Any]:
         members = np.asfortranarray(self.members, np.int32)

@@ -1,6 +1,5 @@
 """Expressions from a list, not a corpus: they come with a spelling, open slots and no counts."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -35,7 +34,6 @@ SCRAMBLED, LOOSE, INFLECTED, EXACT = range(1, 5)
 
 _RIGID = frozenset([NAME, *NON_VERBAL])
 _WIDEST_SLOT = 4
-_ARTICLE = re.compile(r"(?<=\w{3}) an?(?= \w{3})")
 
 
 class ListedMatches(NamedTuple):
@@ -67,20 +65,12 @@ class ListedExpressions:
         entries: Sequence[Entry],
         vocabulary: Vocabulary,
         splitter: Splitter,
-        *,
-        loose_articles: bool = False,
     ) -> "ListedExpressions":
-        """``loose_articles`` also matches "make a plan" in "made the plans"."""
         rows, slots, tails, kinds, expressions = [], [], [], [], []
         frequencies: dict[int, int] = {}
         labels: dict[tuple[str, str], int] = {}
-        spellings = [(entry, entry.expression) for entry in entries]
-        if loose_articles and vocabulary.language == "en":
-            spellings += [
-                (e, _ARTICLE.sub("", text)) for e, text in spellings if _ARTICLE.search(text)
-            ]
-        for entry, spelling in spellings:
-            forms, open_slots = _split(spelling, splitter)
+        for entry in entries:
+            forms, open_slots = _split(entry.expression, splitter)
             if 0 < len(forms) <= MAX_ENTRY_WORDS:
                 attributes = vocabulary.attributes(forms).tolist()
                 rows.append(attributes[ROWS["lemma"]])
@@ -134,9 +124,6 @@ class ListedExpressions:
         labels = np.array([0, *(hash_text(" ".join(label)) for label in self.labels)], np.uint64)
         signatures: Hashes = labels[np.where(entries >= 0, self.kinds[entries] + 1, 0)]
         return signatures
-
-    def category(self, entry: int) -> str:
-        return self.labels[int(self.kinds[entry])][0]
 
     def arrays(self) -> dict[str, Any]:
         return nested("index", self.index.arrays()) | {

@@ -6,7 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from phraseme.arrays import Flags, Floats, Ints
-from phraseme.decoding import identify, stack
+from phraseme.decoding import identify, rows_of, stack
 from phraseme.systems.fast.features.sets import SetTerms, set_terms
 from phraseme.systems.fast.features.words import Words
 from phraseme.systems.fast.propose.linked import linked_sets
@@ -14,7 +14,6 @@ from phraseme.systems.fast.propose.listed import NO_MATCHES, ListedExpressions, 
 from phraseme.systems.fast.propose.seen import SeenExpressions
 
 _WIDEST_LISTED_GAP = 4
-_WIDEST_WANTED_GAP = 12
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,9 +29,6 @@ class Proposals:
     listed: Ints
     """The entry of the model's list, or -1."""
     listed_fit: Ints
-    wanted: Ints
-    """The entry of the user's list, or -1."""
-    wanted_fit: Ints
 
     def __len__(self) -> int:
         return len(self.words)
@@ -44,18 +40,22 @@ class Proposals:
         sources = listed.signatures(self.listed) if listed else np.zeros(len(self), np.uint64)
         return set_terms(words, self.words, sources, self.listed_fit)
 
-    def plus(self, sets: Ints) -> "Proposals":
-        """With further sets, which no source has proposed."""
+    def including(self, sets: Ints) -> tuple["Proposals", Ints]:
+        """With those of the sets that no source has proposed at the end; and each set's row."""
+        missed = sets[rows_of(sets, self.words) < 0]
         columns = {
-            name: np.pad(getattr(self, name), (0, len(sets)), constant_values=_ABSENT.get(name, 0))
+            name: np.pad(
+                getattr(self, name), (0, len(missed)), constant_values=_ABSENT.get(name, 0)
+            )
             for name in _COLUMNS
             if name != "words"
         }
-        return Proposals(words=stack([self.words, sets]), **columns)
+        both = Proposals(words=stack([self.words, missed]), **columns)
+        return both, rows_of(sets, both.words)
 
 
 _COLUMNS = [field.name for field in fields(Proposals)]
-_ABSENT = {"seen": -1, "listed": -1, "wanted": -1}
+_ABSENT = {"seen": -1, "listed": -1}
 
 
 def match_listed(listed: ListedExpressions | None, words: Words) -> ListedMatches:
@@ -68,18 +68,14 @@ def propose(
     least_link: float,
     seen: SeenExpressions,
     ours: ListedMatches,
-    wanted: ListedExpressions | None = None,
 ) -> Proposals:
     by_lemma = seen.lemmas.match(words["lemma"], words).within(seen.lemma_spans)
     by_stem = seen.stems.match(words["stem"], words).within(seen.stem_spans)
-    theirs = wanted.match(words, _WIDEST_WANTED_GAP) if wanted else NO_MATCHES
-    sources = [by_lemma.words, by_stem.words, ours.words, theirs.words]
+    sources = [by_lemma.words, by_stem.words, ours.words]
     proposed = stack([*sources, *linked_sets(links, least_link)])
     _, firsts, merged = np.unique(identify(proposed), return_index=True, return_inverse=True)
     # For each source, the row of the result that each of its matches has become.
-    of_lemmas, of_stems, of_ours, of_theirs, of_links = np.split(
-        merged, list(accumulate(map(len, sources)))
-    )
+    of_lemmas, of_stems, of_ours, of_links = np.split(merged, list(accumulate(map(len, sources))))
 
     def column(rows: Ints, values: Ints, otherwise: int) -> Ints:
         """Where several matches are one set, the first gives the value."""
@@ -96,6 +92,4 @@ def propose(
         linked=np.bincount(of_links, minlength=len(sets)) > 0,
         listed=column(of_ours, ours.entries, -1),
         listed_fit=column(of_ours, ours.fit, 0),
-        wanted=column(of_theirs, theirs.entries, -1),
-        wanted_fit=column(of_theirs, theirs.fit, 0),
     )

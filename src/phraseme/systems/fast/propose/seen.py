@@ -51,6 +51,20 @@ class SeenExpressions:
             np.array([len(entry) + gaps[category] for entry, category in stems.values()], np.int64),
         )
 
+    def plus(self, other: "SeenExpressions") -> "SeenExpressions":
+        """An expression that both have stays as it is here."""
+        (lemmas, new), (stems, new_stems) = (
+            self.lemmas.plus(other.lemmas),
+            self.stems.plus(other.stems),
+        )
+        return SeenExpressions(
+            lemmas,
+            stems,
+            np.concatenate([self.categories, other.categories[new]]),
+            np.concatenate([self.lemma_spans, other.lemma_spans[new]]),
+            np.concatenate([self.stem_spans, other.stem_spans[new_stems]]),
+        )
+
     def arrays(self) -> dict[str, Any]:
         indexes = nested("lemmas", self.lemmas.arrays()) | nested("stems", self.stems.arrays())
         spans = {"lemma_spans": self.lemma_spans, "stem_spans": self.stem_spans}

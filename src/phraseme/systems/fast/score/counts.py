@@ -52,6 +52,17 @@ class Counts:
         kept = _remembered(hits, occurrences, len(labels))
         return cls.of(distinct[kept], hits[kept], occurrences[kept])
 
+    def plus(self, other: "Counts") -> "Counts":
+        """With the other's counts added. Rare misses stay forgotten."""
+        keys, places = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)
+        hits, occurrences = (
+            np.bincount(places, np.concatenate([ours[:-1], theirs[:-1]]), len(keys))
+            for ours, theirs in ((self.hits, other.hits), (self.occurrences, other.occurrences))
+        )
+        kept = (hits > 0) | (occurrences >= _LEAST_OCCURRENCES)
+        kept[places[: len(self.keys)]] = True
+        return Counts.of(keys[kept], hits[kept], occurrences[kept])
+
     def __call__(self, keys: Keys) -> tuple[Floats, Floats]:
         """Hits and occurrences, in the shape of the keys."""
         if not len(self.keys):

@@ -11,15 +11,16 @@ import orjson
 
 from phraseme.arrays import (
     Arrays,
+    Flags,
     Floats,
     Ints,
+    Keys,
     nested,
     pack_text,
     section,
     sigmoid,
     unpack_text,
 )
-from phraseme.categories import UNCATEGORISED
 from phraseme.corpus import Sentence
 from phraseme.decoding import FLOOR, Candidates, texts
 from phraseme.systems.fast.features import templates
@@ -28,19 +29,16 @@ from phraseme.systems.fast.features.sets import SetKeys
 from phraseme.systems.fast.features.vocabulary import Vocabulary
 from phraseme.systems.fast.features.words import arrange
 from phraseme.systems.fast.propose.listed import ListedExpressions
-from phraseme.systems.fast.propose.proposals import Proposals, match_listed, propose
+from phraseme.systems.fast.propose.proposals import match_listed, propose
 from phraseme.systems.fast.propose.seen import SeenExpressions
+from phraseme.systems.fast.score.corrections import NONE, Corrections, log_odds
 from phraseme.systems.fast.score.counts import Counts
 from phraseme.systems.fast.score.inputs import ROUGH_CHANCE, Numbers, assemble, plain_numbers
 from phraseme.systems.fast.score.naming import Categoriser, movable_categories
 from phraseme.systems.fast.score.spelling import spell
-from phraseme.systems.fast.wanted import Wanted
 
 EARLY_TREES = 12
 LOW_SCORE = 0.15
-
-_AS_IF_SEEN = (templates.ENTRY, "stems", "letters", "anchor.lemma other.lemma")
-_AS_IF_COUNT = 4
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,6 +57,7 @@ class Scorer:
     """The score after the early trees below which a candidate skips the others."""
     threshold: float
     categoriser: Categoriser
+    corrections: Corrections = NONE
 
     def candidates(
         self,
@@ -66,23 +65,19 @@ class Scorer:
         offsets: Ints,
         vocabulary: Vocabulary,
         listed: ListedExpressions | None,
-        users: Wanted | None,
         min_score: float | None,
     ) -> Candidates:
         """``offsets`` are the positions that the sentences' first words have in the result."""
         words = arrange(sentences, vocabulary, parsed=bool(self.columns), names=self.names)
-        links, wanted = self.linker.link(words), users.listing if users else None
+        links = self.linker.link(words)
         matches = match_listed(listed, words)
-        proposals = propose(words, links, self.least_link, self.seen, matches, wanted)
+        proposals = propose(words, links, self.least_link, self.seen, matches)
         if not len(proposals):
             return Candidates.concatenate([])
         terms = proposals.terms(words, listed)
-        hits, occurrences = self.counts(self.keys(words, terms))
         numbers = plain_numbers(words, links, proposals, terms)
         least = self.threshold if min_score is None else min_score
-        scores = self._score(hits, occurrences, numbers, proposals, least)
-        if users:
-            scores = np.maximum(scores, users.least_scores(words, proposals, terms))
+        scores = self.score(self.keys(words, terms), numbers, proposals.words, least)
         rows = np.flatnonzero((scores >= min(FLOOR, least)) | (proposals.seen >= 0))
         if not len(rows):
             return Candidates.concatenate([])
@@ -94,15 +89,9 @@ class Scorer:
         if listed and len(matches.entries):
             lemmas = spell(kept.words, verdict, matches, listed, words, vocabulary)
         # Its counts were another expression's. The linker, which knows the order, must agree.
-        borrowed = verdict.mistaken & ~kept.seen_in_order & (lemmas == "") & (kept.wanted < 0)
+        borrowed = verdict.mistaken & ~kept.seen_in_order & (lemmas == "")
         linked = sigmoid(Numbers(*numbers).weakest_link[rows])
         scores = np.where(borrowed, np.minimum(scores, linked), scores)
-        if wanted:
-            for row in np.flatnonzero(kept.wanted >= 0):
-                entry, unsure = kept.wanted[row], not seen[row] and kept.listed[row] < 0
-                lemmas[row] = wanted.expressions[entry]
-                guess = UNCATEGORISED if unsure else categories[row]
-                categories[row] = wanted.category(entry) or guess
         shifts = (offsets - words.starts)[words.sentence[kept.words[:, :1]]]
         return Candidates(
             words=np.where(kept.words < 0, -1, kept.words + shifts),
@@ -114,29 +103,26 @@ class Scorer:
             settled=np.zeros(len(rows), np.bool_),
         )
 
-    def _score(
-        self,
-        hits: Floats,
-        occurrences: Floats,
-        numbers: Floats,
-        candidates: Proposals,
-        least: float,
-    ) -> Floats:
-        """An entry of the user's list that the corpus lacks is scored as if the corpus had it."""
-        names = self.keys.names
-        new = np.flatnonzero((candidates.wanted >= 0) & (candidates.seen < 0))
-        if len(new):
-            cells = np.ix_(np.flatnonzero([name in _AS_IF_SEEN for name in names]), new)
-            hits[cells] = occurrences[cells] = _AS_IF_COUNT
-        features = assemble(names, hits, occurrences, numbers, candidates.words)
-        scores = features[:, ROUGH_CHANCE]
-        if self.trees is not None:
-            scores = np.zeros(len(features), np.float32)
-            hopeful = predict(self.trees, features, EARLY_TREES) >= self.hopeless * (
-                least >= LOW_SCORE
-            )
-            if hopeful.any():
-                scores[hopeful] = predict(self.trees, features[hopeful])
+    def score(self, keys: Keys, numbers: Floats, sets: Ints, least: float = 0) -> Floats:
+        """A set that cannot reach ``least`` may get 0."""
+        features = assemble(self.keys.names, *self.counts(keys), numbers, sets)
+        if not len(self.corrections.keys):
+            return self._predict(features, least >= LOW_SCORE)
+        shifts = self.corrections(self.own_keys(keys))
+        scores = self._predict(features, (shifts <= 0) & (least >= LOW_SCORE))
+        return np.where(shifts == 0, scores, sigmoid(log_odds(scores) + shifts))
+
+    def own_keys(self, keys: Keys) -> Keys:
+        """Those of the templates that name the expression itself."""
+        return keys[[name.startswith(templates.ENTRY) for name in self.keys.names]]
+
+    def _predict(self, features: Floats, may_skip: bool | Flags) -> Floats:
+        if self.trees is None:
+            return features[:, ROUGH_CHANCE]
+        scores = np.zeros(len(features), np.float32)
+        hopeful = predict(self.trees, features, EARLY_TREES) >= np.float32(self.hopeless) * may_skip
+        if hopeful.any():
+            scores[hopeful] = predict(self.trees, features[hopeful])
         return scores
 
     def arrays(self) -> dict[str, Any]:
@@ -159,6 +145,8 @@ class Scorer:
             "links": self.linker.weights,
             "trees": pack_text(self.trees.model_to_string() if self.trees else ""),
             "category_weights": self.categoriser.weights,
+            "corrections.keys": self.corrections.keys,
+            "corrections.weights": self.corrections.weights,
             **nested("known", self.seen.arrays()),
             **nested("counts", self.counts.arrays()),
         }
@@ -189,6 +177,7 @@ class Scorer:
             hopeless=saved["hopeless"],
             threshold=saved["threshold"],
             categoriser=categoriser,
+            corrections=Corrections(**own) if (own := section("corrections", arrays)) else NONE,
         )
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from phraseme.arrays import Ints, look_up
-from phraseme.decoding import identify
+from phraseme.arrays import Ints
+from phraseme.decoding import rows_of
 from phraseme.decoding.candidates import Texts
 from phraseme.systems.fast.features.vocabulary import Vocabulary
 from phraseme.systems.fast.features.words import Words
@@ -25,9 +25,7 @@ def spell(
     outside a verbal MWE: *go to* does not spell the modal "going to". Where two entries fit, a
     verbal MWE takes the one that inflects less, and any other the one that inflects more.
     """
-    identities = identify(sets)
-    order = identities.argsort()
-    rows = np.append(order, -1)[look_up(identities[order], identify(matches.words))]
+    rows = rows_of(matches.words, sets)
     usable = np.flatnonzero((rows >= 0) & ((matches.fit > SCRAMBLED) | verdict.movable[rows]))
     rows = rows[usable]
     forms, verbal = words["form"][sets[rows]], verdict.verbal[rows]

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Flags, Floats, Hashes, Ints, Keys, among, look_up
-from phraseme.decoding import identify, stack
+from phraseme.arrays import Flags, Floats, Hashes, Ints, Keys, look_up
+from phraseme.decoding import stack
 from phraseme.systems.fast.features.sets import SetKeys
 from phraseme.systems.fast.propose.listed import ListedExpressions
 from phraseme.systems.fast.propose.proposals import match_listed, propose
@@ -21,7 +21,7 @@ from phraseme.systems.fast.propose.seen import SeenExpressions
 from phraseme.systems.fast.score.counts import out_of_fold
 from phraseme.systems.fast.score.inputs import assemble, plain_numbers
 from phraseme.systems.fast.training.folds import Fold
-from phraseme.systems.fast.training.links import LinkTrainer
+from phraseme.systems.fast.training.links import LinkTrainer, blank_linker
 
 _LINKS_PER_MWE = 10
 _LINKS_PER_WORD = 0.1, 0.25
@@ -72,7 +72,7 @@ class CrossValidation:
         self, folds: Sequence[Fold], design: Design, seed: int, step: Callable[[], None]
     ) -> None:
         self.folds, self._design = folds, design
-        self.link_trainer = LinkTrainer(folds, design.link_templates, seed)
+        self.link_trainer = LinkTrainer(folds, blank_linker(folds, design.link_templates), seed)
         links = []
         for number, fold in enumerate(folds):
             links.append(self.link_trainer.fit(without=number).link(fold.words))
@@ -111,10 +111,9 @@ class CrossValidation:
         design, seen = self._design, self.seen(without=fold)
         matches = match_listed(design.listed, fold.words)
         candidates = propose(fold.words, links, self.least_link, seen, matches)
-        gold = identify(fold.gold)
-        both = candidates.plus(fold.gold[~among(gold, identify(candidates.words))])
-        terms, identities = both.terms(fold.words, design.listed), identify(both.words)
-        labels, order = among(identities, gold), identities.argsort()
+        both, gold = candidates.including(fold.gold)
+        terms = both.terms(fold.words, design.listed)
+        labels = np.bincount(gold, minlength=len(both)) > 0
         judged = fold.judges(both.words, np.append(seen.categories, -1)[both.seen])
         entry = np.where(both.seen >= 0, terms.properties["lemmas"], terms.properties["stems"])
         return _Described(
@@ -126,9 +125,7 @@ class CrossValidation:
             proposed=np.arange(len(both)) < len(candidates),
             judged=labels | judged,
             owed_to=np.where(labels | both.linked | (both.listed >= 0), -1, self._sole(entry)),
-            gold_category_keys=design.category_keys(
-                fold.words, terms[order[identities[order].searchsorted(gold)]]
-            ),
+            gold_category_keys=design.category_keys(fold.words, terms[gold]),
         )
 
 

@@ -13,7 +13,7 @@ from phraseme.decoding import stack
 from phraseme.systems.fast.features.vocabulary import Vocabulary
 from phraseme.systems.fast.features.words import Words, arrange
 from phraseme.systems.fast.propose.seen import LONGEST, Annotation
-from phraseme.systems.scope import TARGET, Judged, corpus_of, scope_of
+from phraseme.systems.scope import Judged, corpus_of, scope_of
 
 _STRETCHES = 3
 """Each fold is this many stretches of each corpus, so that a document mostly stays in one."""
@@ -76,7 +76,7 @@ def split(
             for mwe in sentence.mwes:
                 if len(mwe.words) <= LONGEST:
                     gold[tuple(start + i for i in mwe.words)] = categories.index(mwe.category)
-            if (scope := scope_of(sentence)) and scope.kinds != TARGET:
+            if scope := scope_of(sentence):
                 row[:] = [*map(scope.marks, categories)]
         annotations = [
             Annotation(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -29,22 +30,27 @@ def _gold_links(fold: Fold, reach: int) -> Floats:
     return links
 
 
+def blank_linker(folds: Sequence[Fold], names: Sequence[str]) -> Linker:
+    """With no weights yet, but with the reach and the bias that the corpus calls for."""
+    spans = np.concatenate([fold.gold.max(1) - fold.gold[:, 0] for fold in folds])
+    reach = int(np.clip(np.quantile(spans, _COVERAGE), *_REACH))
+    singles = bool((spans == 0).mean() > 0.01)
+    bias = math.log(len(spans) / sum(len(fold.words) for fold in folds) / (reach + singles))
+    return Linker(PairKeys(names, reach), np.zeros(1 << BITS, np.int8), bias, singles)
+
+
 class LinkTrainer:
-    def __init__(self, folds: Sequence[Fold], names: Sequence[str], seed: int) -> None:
-        spans = np.concatenate([fold.gold.max(1) - fold.gold[:, 0] for fold in folds])
-        reach = int(np.clip(np.quantile(spans, _COVERAGE), *_REACH))
-        self._keys = PairKeys(names, reach)
-        self._singles = bool((spans == 0).mean() > 0.01)
-        self._seed = seed
+    def __init__(self, folds: Sequence[Fold], start: Linker, seed: int) -> None:
+        self._start, self._seed = start, seed
+        keys, reach = start.keys, start.keys.reach
         random = np.random.default_rng(seed)
-        distances = range(not self._singles, reach + 1)
+        distances = range(not start.singles, reach + 1)
         words = sum(len(fold.words) for fold in folds)
         # Near pairs are the hard ones, so more of them are sampled; an offset undoes the sampling.
         share = _NEGATIVES / words / sum(1 / max(d, 1) for d in distances)
-        self._bias = math.log(len(spans) / words / len(distances))
         samples: list[tuple[Any, ...]] = []
         for number, fold in enumerate(folds):
-            parts, gold = self._keys.parts(fold.words), _gold_links(fold, reach)
+            parts, gold = keys.parts(fold.words), _gold_links(fold, reach)
             for distance in distances:
                 rate = min(1.0, share / max(distance, 1))
                 apart = np.array([distance])
@@ -55,8 +61,8 @@ class LinkTrainer:
                 negative &= fold.judged(np.stack([left, left + distance], 1))
                 left = left[negative | (gold[distance, left] > 0)]
                 sums = parts[0][:, left] + parts[1][:, left + distance]
-                slots = self._keys.slots(fold.words, sums, left, apart).T.astype(np.int32)
-                offsets = np.full(len(left), self._bias - math.log(rate), np.float32)
+                slots = keys.slots(fold.words, sums, left, apart).T.astype(np.int32)
+                offsets = np.full(len(left), start.bias - math.log(rate), np.float32)
                 samples.append((slots, gold[distance, left], offsets, np.full(len(left), number)))
         self._slots, self._gold, self._offsets, self._folds = map(
             np.concatenate, zip(*samples, strict=True)
@@ -73,5 +79,6 @@ class LinkTrainer:
             bits=BITS,
             epochs=_EPOCHS,
             seed=self._seed,
+            start=self._start.weights if self._start.weights.any() else None,
         )
-        return Linker(self._keys, weights, self._bias, self._singles)
+        return replace(self._start, weights=weights)

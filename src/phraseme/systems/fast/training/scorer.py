@@ -69,7 +69,7 @@ def train_scorer(
             + templates.LISTED_CATEGORIES * bool(listed)
         ),
         listed=listed,
-        gaps=_widest_gaps(sentences, categories),
+        gaps=widest_gaps(sentences, categories),
     )
     examples = []
     for folding in np.random.default_rng(seed).integers(2**31, size=_foldings(sentences)).tolist():
@@ -95,7 +95,9 @@ def train_scorer(
     judged = validation.joined("judged")
     seen = validation.seen()
     counts = Counts.learn(validation.joined("keys")[:, judged], validation.joined("labels")[judged])
-    weights = _fit_categories(folds, validation.joined("gold_category_keys"), len(categories), seed)
+    weights = fit_categories(
+        folds, validation.joined("gold_category_keys"), [None] * len(categories), seed
+    )
     movable = movable_categories(categories, seen, counts)
     scorer = Scorer(
         columns=list(columns),
@@ -114,27 +116,37 @@ def train_scorer(
     return scorer, score
 
 
-def _widest_gaps(sentences: Sequence[Sentence], categories: Sequence[str]) -> Ints:
+def widest_gaps(sentences: Sequence[Sentence], categories: Sequence[str]) -> Ints:
     """For each category, a gap that nearly all its MWEs stay well within."""
     gaps: dict[str, list[int]] = {category: [] for category in categories}
     for mwe in (mwe for sentence in sentences for mwe in sentence.mwes):
         gaps[mwe.category].append(mwe.gap)
     # The fewer the examples, the wider the margin.
-    return np.array(
-        [int(1.5 * np.quantile(g, 0.99) + 1 + 30 / len(g) ** 0.5) for g in gaps.values()]
-    )
+    widest = [
+        1.5 * np.quantile(g, 0.99) + 1 + 30 / len(g) ** 0.5 if g else 0 for g in gaps.values()
+    ]
+    return np.array(widest, np.int64)
 
 
-def _fit_categories(folds: Sequence[Fold], keys: Keys, count: int, seed: int) -> NDArray[np.int8]:
-    """One linear model for each category against the rest."""
+def fit_categories(
+    folds: Sequence[Fold], keys: Keys, starts: Sequence[NDArray[np.int8] | None], seed: int
+) -> NDArray[np.int8]:
+    """A linear model for each category against the rest, from any earlier weights."""
     truth = np.array([category for fold in folds for _, _, category in fold.annotations])
     weights = np.concatenate([fold.weights for fold in folds])
     slots, offsets = category_slots(keys), np.zeros(len(truth), np.float32)
     return np.array(
         [
             linear.fit(
-                slots, truth == c, weights, offsets, bits=CATEGORY_BITS, epochs=10, seed=seed
+                slots,
+                truth == c,
+                weights,
+                offsets,
+                bits=CATEGORY_BITS,
+                epochs=10,
+                seed=seed,
+                start=start,
             )
-            for c in range(count)
+            for c, start in enumerate(starts)
         ]
     )
