@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from scripts.ready import texts
+from scripts.ready.abstractness import ENCODER
 from scripts.ready.recipe import HERE, Recipe
 
 _SHARE_ALIKE = "CC BY-SA 4.0"
@@ -64,6 +65,9 @@ def of(recipe: Recipe, trained_on: Sequence[Mapping], entries: int) -> list[dict
         source(
             "simplemma's lemmas", "Adrien Barbaresi and his sources; see NOTICE.md", "see NOTICE.md"
         )
+    )
+    sources.append(
+        source(ENCODER, "Reimers and Gurevych (2020), to rate words, with MAGPIE", "Apache-2.0")
     )
     if (HERE / f"reviews/{language}.tsv").exists():
         sources.append(

@@ -59,7 +59,7 @@ def examples_of(recipe: Recipe, words: Words, lexicon: Lexicon) -> list[Examples
 
 
 def _judged(source, lexicon, morphology, sentences, judge: Judge) -> Iterator[Examples]:
-    """Of an entry's matches from the same word to the same word, the best-fitting stands for all."""
+    """Of an entry's matches between the same two words, the best-fitting stands for all."""
     for batch, fit, by_fit in matches(lexicon.dictionary, morphology, sentences):
         order = np.argsort(-by_fit, kind="stable")
         fit, by_fit = fit[order], by_fit[order]
@@ -94,7 +94,11 @@ def _model_labels(recipe: Recipe, words: Words, lexicon: Lexicon) -> tuple[list[
 
 def _corpus_judge(lexicon: Lexicon, morphology: Morphology, marked: set[str] | None) -> Judge:
     """``marked`` are the kinds that the corpus has, if not all. A near miss is not judged."""
-    free = {*morphology.profile.articles, *morphology.profile.possessives}
+    free = {
+        *morphology.profile.articles,
+        *morphology.profile.possessives,
+        *morphology.profile.prepositions,
+    }
 
     def judge(sentence: Sentence, own: tuple[int, ...], entry: int) -> bool | None:
         if (
@@ -108,7 +112,10 @@ def _corpus_judge(lexicon: Lexicon, morphology: Morphology, marked: set[str] | N
             for mwe in sentence.mwes
             if len(ours & set(mwe.words)) >= min(2, len(own))
         ]
-        if any(all(sentence.forms[w].lower() in free for w in ours ^ theirs) for theirs in near):
+        if any(
+            all(free.issuperset(morphology.parts(sentence.forms[w])) for w in ours ^ theirs)
+            for theirs in near
+        ):
             return True
         # A corpus that has the shorter MWE speaks against the longer.
         return None if any(not theirs < ours for theirs in near) else False

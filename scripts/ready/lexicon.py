@@ -21,7 +21,7 @@ from phraseme.lexicon.scorer import HOPELESS_FIT
 from phraseme.text.learning import learn_splitter
 from phraseme.text.lemmas import fold
 from phraseme.text.words import Splitter
-from scripts.ready import english, texts
+from scripts.ready import abstractness, english, texts
 from scripts.ready.entries import Merged, Row, dictionary_rows, merge
 from scripts.ready.morphology import build_morphology, lemma_table
 from scripts.ready.recipe import HERE, Recipe
@@ -30,6 +30,7 @@ STRUCK = 0
 """The verdict of a review on an entry that is no MWE. 1 to 3 say how surely a match is a use."""
 
 _BATCH = 1500
+_RATED_LEMMAS = 12_000
 _TIGHT = 0.6
 _GROUPS = {
     "wiktionary": ("wiktionary", "wikdict", "wikt2015", "words"),
@@ -114,6 +115,21 @@ def learn_words(recipe: Recipe) -> Words:
     separable = [
         w for w in lemmas if compiler.separated(w) and morphology.is_verb(w) and w.isalpha()
     ]
+    direction = replace(recipe, name="all").kept(
+        "direction", lambda: abstractness.learn_direction(data)
+    )
+    lemmas = Counter()
+    for form, count in forms.items():
+        if form.isalpha() and morphology.classes.get(form, WordClass.NOUN) >= WordClass.VERB:
+            lemmas[morphology.readings.get(form, [table.get(form, form)])[0]] += count
+    rated = [
+        lemma
+        for lemma, count in lemmas.most_common(_RATED_LEMMAS)
+        if count > 1 and lemma not in morphology.profile.auxiliaries
+    ]
+    morphology = replace(
+        morphology, abstractness=abstractness.rate(rated, direction) if rated else {}
+    )
     saved = {field.name: getattr(morphology, field.name) for field in fields(morphology)}
     return Words(replace(splitter), saved, forms, keys, separable)
 

@@ -94,6 +94,8 @@ def build_morphology(
         usual, count = tags.most_common(1)[0]
         if (count > 1 or form not in classes) and (usual != W.NAME or form not in table):
             classes[form] = usual
+    verbs = {verb for verb in verbs if verb.endswith(tuple(own.infinitives) or verb)}
+    attested_readings = {form: set(lemmas) for form, lemmas in readings.items()}
     wanted = {table.get(form, form) for form in attested} | verbs
     for form, lemma in _completed_paradigms(table, wanted, attested):
         readings[form].add(lemma)
@@ -103,6 +105,11 @@ def build_morphology(
         # The dictionary gives some lemmas the lemma of a rarer homograph.
         if form in verbs or form in kinds:
             readings[form].add(form)
+    # No rule may give a function word or an auxiliary another lemma: *kann* is not of *kennen*.
+    closed = {form for form, kind in classes.items() if kind <= W.ADVERB}
+    closed |= {form for form, lemma in table.items() if lemma in own.auxiliaries and form in votes}
+    for form in closed & readings.keys():
+        readings[form] = attested_readings.get(form, set())
     readings = {
         f: own for f, own in readings.items() if f in attested or (f in table and own & verbs)
     }
@@ -169,7 +176,7 @@ def _completed_paradigms(table: Mapping[str, str], wanted: set[str], attested: C
         for ending, slots in uses.items()
     }
     for lemma, own in forms.items():
-        if not (slots := paradigms.get(lemma[-3:])) or len(lemma) < 4:
+        if not (slots := paradigms.get(lemma[-3:])) or len(lemma) < 5:
             continue
         cut = max(size for size, _ in slots)
         base = lemma[: len(lemma) - cut]
@@ -179,7 +186,10 @@ def _completed_paradigms(table: Mapping[str, str], wanted: set[str], attested: C
         changed = [
             s
             for s, n in stems.items()
-            if n > 2 and abs(len(s) - len(base)) < 2 and s[:-1] != base != s + base[-1:]
+            if n > 2
+            and len(s) > 2
+            and abs(len(s) - len(base)) < 2
+            and s[:-1] != base != s + base[-1:]
         ]
         made = {stem + ending for stem in (base, *changed) for ending in endings}
         if len(made & own) >= _FILLED * len(endings):

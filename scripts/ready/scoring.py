@@ -16,8 +16,8 @@ from phraseme.lexicon.scorer import TEMPLATES, MatchScorer, context_keys, tree_f
 from scripts.ready.examples import Examples
 from scripts.ready.lexicon import Lexicon
 
-_TREE_WEIGHTS = {"labels": 1.0, "target": 0.25, "all": 0.1}
-"""PARSEME's verbal corpora mark less than a dictionary lists, so only their own weights see them."""
+_TREE_WEIGHTS = {"labels": 1.0, "target": 0.6, "all": 0.1}
+"""PARSEME's verbal corpora mark less than a dictionary lists, so the trees do not see them."""
 _OWN_WEIGHTS = {"labels": 1.0, "target": 0.5, "all": 0.7, "verbal": 0.7, "treebank": 0.4}
 _UNREVIEWED_WEIGHT = 0.5
 _RISING = (
@@ -28,6 +28,9 @@ _RISING = (
     "tagged_idiom",
     "in_wiktionary",
     "attraction",
+    "near_abstractness",
+    "far_abstractness",
+    "agreement",
 )
 _FALLING = (
     "gap",

@@ -66,6 +66,8 @@ class Profile:
     """Pronouns and negations that move around the verb."""
     enclitics: Sequence[str] = ()
     """Those that are written on the verb with no hyphen."""
+    hosts: Sequence[str] = ()
+    """The endings of the verb forms that usually take them: the infinitive's first."""
     particles: Sequence[str] = ()
     separable: bool = False
     """Whether a verb and its particle are listed, and often written, as one word."""

@@ -13,13 +13,13 @@ from phraseme.lexicon.morphology import WordClass
 from phraseme.lexicon.parts import Parts
 from phraseme.lexicon.patterns import Role, Tie
 
-_AROUND_REFLEXIVE = np.array([-6, -5, -4, -3, -2, -1, 1, 2, 3])
+_AROUND_REFLEXIVE = np.array([*range(-12, 0), 1, 2, 3])
+_CONTEXTS = {"near": 4, "far": 15}
 _AFTER_PARTICLE = [
     WordClass.BOUNDARY,
     WordClass.PUNCTUATION,
     WordClass.CONJUNCTION,
     WordClass.PREPOSITION,
-    WordClass.AUXILIARY,
 ]
 _AS_LISTED = 0.9
 
@@ -99,18 +99,22 @@ def measure_fit(matches: Matches, index: Index, parts: Parts, profile: Profile) 
         "before": form[first - 1],
         "after": form[last + 1],
         "second": form[first + 1],
+        "particle": form[particle],
         "own": (form[places] * real).sum(1),
     }
+    features["agreement"] = _agreement(places * (role == Role.CLITIC), verb, parts, profile)
+    features["clitic_glued"] = (clitic > verb) & parts.glued[clitic - 1]
+    features |= _abstractness(places * own, first, last, parts)
     in_compound = (verb == 0) & (parts.glued[first - 1] | parts.glued[last])
-    allowed = ~in_compound & _agrees(places * (role == Role.CLITIC), verb, parts)
-    allowed |= (
-        ~in_compound
-        & features["verb_as_listed"]
-        & (classes[verb] <= WordClass.VERB)
-        & (not profile.verb_last)
+    # An infinitive shows no person, and an imperative has its clitic on it.
+    is_unmarked = features["verb_as_listed"] | (clitic == verb) | features["clitic_glued"]
+    allowed = ~in_compound & (
+        (features["agreement"] >= 0) | (is_unmarked & (not profile.verb_last))
     )
+    if profile.capitalised_nouns:
+        allowed &= ~(parts["capital"][verb] & (classes[verb - 1] > WordClass.PUNCTUATION))
     if profile.particles_close_clause:
-        allowed &= (particle <= verb) | _closes_clause(particle, verb, classes)
+        allowed &= (particle == 0) | _closes_clause(particle, verb, classes)
     return Fit(index.entry[matches.patterns], _words(places, parts), features, forms)[allowed]
 
 
@@ -120,22 +124,40 @@ def _is_one_of(classes: NDArray[np.uint8], *kinds: WordClass) -> Flags:
     return wanted[classes]
 
 
-def _agrees(clitics: Ints, verb: Ints, parts: Parts) -> Flags:
-    """*me* is reflexive in *je me rappelle* and *me quejo*, but not in *il me rappelle*."""
+def _agreement(clitics: Ints, verb: Ints, parts: Parts, profile: Profile) -> Ints:
+    """1 for *je me rappelle* and *me quejo*, -1 for *il me rappelle*, 0 where it is not asked."""
     persons = parts["person"][clitics]
     person, clitic = persons.max(1), clitics[np.arange(len(verb)), persons.argmax(1)]
-    agrees: Flags = (person == 0) | (clitic == verb)
-    rows = np.flatnonzero(~agrees)
-    near = (clitic[rows, None] + _AROUND_REFLEXIVE).clip(0, len(parts.word) - 1)
-    subjects = parts["subject_of"][near] * (
-        parts.sentence[near] == parts.sentence[verb[rows], None]
+    rows = np.flatnonzero(person)
+    clitic, verb = clitic[rows], verb[rows]
+    steps = _AROUND_REFLEXIVE[abs(_AROUND_REFLEXIVE) <= profile.reach + 1]
+    near = (clitic[:, None] + steps).clip(0, len(parts.word) - 1)
+    subjects = parts["subject_of"][near] * (parts.sentence[near] == parts.sentence[verb, None])
+    # The verb that agrees may be an auxiliary after the clitic, or one before the clitic's host.
+    has_auxiliary = (parts["word_class"][clitic + 1] == WordClass.AUXILIARY) & (clitic + 1 < verb)
+    finite = np.where(has_auxiliary, clitic + 1, verb - (clitic == verb))
+    shown = np.bitwise_or.reduce(subjects, 1) | parts["inflected_for"][finite]
+    agreement = np.zeros(len(person), np.int64)
+    agreement[rows] = np.where(shown & person[rows], 1, -1)
+    return agreement
+
+
+def _abstractness(places: Ints, first: Ints, last: Ints, parts: Parts) -> dict[str, Floats]:
+    """The mean rating of a match's own words, and that of the others near it and further off."""
+    ratings = parts["abstractness"].astype(np.int64)
+    own = ratings[places].sum(1), (ratings[places] != 0).sum(1)
+    running = ratings.cumsum(), (ratings != 0).cumsum()
+    bounds, sentence = (
+        np.flatnonzero(parts["word_class"] == WordClass.BOUNDARY),
+        parts.sentence[first],
     )
-    # An auxiliary between the clitic and the verb is the one that agrees.
-    following = clitic[rows] + 1
-    is_finite = (parts["word_class"][following] == WordClass.AUXILIARY) & (following < verb[rows])
-    endings = parts["inflected_for"][np.where(is_finite, following, verb[rows])]
-    agrees[rows] = (np.bitwise_or.reduce(subjects, 1) | endings) & person[rows] > 0
-    return agrees
+    means = {"own_abstractness": own[0] / (own[1] + 0.1)}
+    for name, reach in _CONTEXTS.items():
+        start = np.maximum(first - reach - 1, bounds[sentence - 1])
+        end = np.minimum(last + reach, bounds[sentence])
+        total, count = (r[end] - r[start] - o for r, o in zip(running, own, strict=True))
+        means[f"{name}_abstractness"] = total / (count + 1.5)
+    return means
 
 
 def _closes_clause(particle: Ints, verb: Ints, classes: NDArray[np.uint8]) -> Flags:
@@ -149,7 +171,11 @@ def _closes_clause(particle: Ints, verb: Ints, classes: NDArray[np.uint8]) -> Fl
     mark, rival = latest(WordClass.PUNCTUATION), latest(WordClass.VERB, WordClass.AUXILIARY)
     clause = np.maximum(mark, latest(WordClass.CONJUNCTION))
     taken = (clause > verb) & (rival > np.maximum(mark, verb))
-    closes: Flags = _is_one_of(classes[particle + 1], *_AFTER_PARTICLE) & ~taken
+    # Before its verb it opens the verbs that end the clause: *op* te geven, *op* wil geven.
+    after = classes[particle + 1]
+    leads = _is_one_of(after, WordClass.AUXILIARY, WordClass.PREPOSITION) & (verb - particle > 1)
+    leads &= _is_one_of(classes[verb - 1], WordClass.AUXILIARY, WordClass.PREPOSITION)
+    closes: Flags = np.where(particle > verb, _is_one_of(after, *_AFTER_PARTICLE) & ~taken, leads)
     return closes
 
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from phraseme.arrays import Arrays, pack_text
 from phraseme.languages.profile import Profile, profile
-from phraseme.text.lemmas import CACHED_WORDS, fold, lemmatizer
+from phraseme.text.lemmas import CACHED_WORDS, fold, lemmatizer, unaccented
 
 POSSESSIVE = "+possessive"
 """The key of every possessive. A clitic's key starts with + too, which keeps *la* in *dar la
@@ -67,9 +67,12 @@ class Morphology:
     """The usual `WordClass` of a form or a lemma."""
     verbs: frozenset[str] = frozenset()
     """The lemmas that can be verbs."""
+    abstractness: Mapping[str, int] = field(default_factory=dict)
+    """How far a lemma, as context, speaks for a figurative reading (above 0) or a literal one."""
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         saved = {"readings": self.readings, "classes": self.classes, "verbs": sorted(self.verbs)}
+        saved["abstractness"] = self.abstractness
         return {"json": pack_text(orjson.dumps(saved).decode())}
 
     @classmethod
@@ -117,6 +120,7 @@ class Morphology:
     def parts(self, word: str) -> list[str]:
         """Folded, cut at hyphens, and with contractions spelled out. A lone hyphen has none."""
         folded = fold(word, self.language)
+        folded = folded.strip('"') or folded
         pieces = [folded] if folded.isalpha() or folded == "--" else folded.split("-")
         return [part for piece in pieces for part in self._spelled_out(piece)]
 
@@ -137,21 +141,33 @@ class Morphology:
 
     def _analyse(self, part: str) -> Analysis:
         lemmas = self._listed(part)
-        usual = self.classes.get(part, WordClass.VERB)
-        may_be_verb = usual == WordClass.VERB and (not lemmas or any(map(self._has_verb, lemmas)))
-        if may_be_verb and part.endswith(self._enclitics):
-            for host, enclitics in self._hosts(part):
-                readings = [*self._listed(host), *self._respelled(host)]
-                if verbs := [
-                    v for v in readings if self.is_verb(v) and not v.endswith(self._enclitics)
-                ]:
-                    return Analysis([*dict.fromkeys(verbs + lemmas)], enclitics)
+        if part.endswith(self._enclitics) and (found := self._with_enclitics(part, lemmas)):
+            return found
         lemmas += self._respelled(part) if not lemmas or part in lemmas else ()
         for particle, rest in () if part in self.verbs else self.separations(part):
             infix = next((i for i in self.profile.infixes if rest.startswith(i)), "")
             readings = self._listed(rest) + (self._listed(rest[len(infix) :]) if infix else [])
             lemmas += [particle + verb for verb in readings if self.is_verb(verb)]
         return Analysis([*dict.fromkeys(lemmas)])
+
+    def _with_enclitics(self, word: str, lemmas: Sequence[str]) -> Analysis | None:
+        """A listed word, such as *pintaste*, has clitics only on a form that takes them."""
+        is_open = not lemmas or lemmas[0].endswith(tuple(self.profile.reflexives))
+        if self.classes.get(word, WordClass.VERB) != WordClass.VERB:
+            return None
+        for host, enclitics in self._hosts(word):
+            readings = [*self._listed(host), *self._respelled(host)]
+            verbs = [v for v in readings if self.is_verb(v) and not v.endswith(self._enclitics)]
+            takes_clitics = host.endswith(tuple(self.profile.hosts))
+            is_stressed = unaccented(host[:-1]) != host[:-1] and not self._listed(host)
+            if verbs and (is_open or is_stressed or (takes_clitics and self._is_verbal(lemmas[0]))):
+                return Analysis([*dict.fromkeys(verbs)], enclitics)
+        return None
+
+    def _is_verbal(self, lemma: str) -> bool:
+        """The lemma dictionary lists some verbs with their clitics, as lemmas."""
+        may_be_verb = self.classes.get(lemma, WordClass.VERB) == WordClass.VERB
+        return self.is_verb(lemma) or (may_be_verb and lemma.endswith(self._enclitics))
 
     def _listed(self, form: str) -> list[str]:
         if form in self.readings:
@@ -164,7 +180,8 @@ class Morphology:
         if form not in self.classes:
             for pattern, replacement in self.profile.respellings:
                 if (other := re.sub(pattern, replacement, form)) != form:
-                    yield from self._listed(other)
+                    lemmas = self._listed(other)
+                    yield from [*lemmas, other] if lemmas else ()
 
     def _hosts(self, word: str, taken: Sequence[str] = ()) -> Iterator[tuple[str, Sequence[str]]]:
         """What is left of a word without the clitics that it may end in, with those."""
@@ -173,11 +190,6 @@ class Morphology:
                 if len(taken) + 1 < _MOST_ENCLITICS:
                     yield from self._hosts(host, [clitic, *taken])
                 yield host, [clitic, *taken]
-
-    def _has_verb(self, lemma: str) -> bool:
-        """The lemma dictionary lists some verbs with their clitics."""
-        hosts = (host + end for host, _ in self._hosts(lemma) for end in ("", "e"))
-        return self.is_verb(lemma) or any(map(self.is_verb, hosts))
 
     def separations(self, word: str) -> Iterator[tuple[str, str]]:
         """Each particle that a word starts with, and the rest."""

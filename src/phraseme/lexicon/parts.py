@@ -29,13 +29,14 @@ _RECORD = np.dtype(
         ("hyphenated", "?"),
         ("capital", "?"),
         ("has_enclitics", "?"),
+        ("abstractness", "i1"),
         ("person", "u2"),  # a bit, if this is a reflexive that must agree
         ("subject_of", "u2"),  # the persons that this word shows
         ("inflected_for", "u2"),  # those that its ending shows
     ]
 )
-_PACK = struct.Struct(f"={_MOST_KEYS}qB5?3H").pack
-_BOUNDARY = _PACK(*[0] * _MOST_KEYS, WordClass.BOUNDARY, *[False] * 5, 0, 0, 0)
+_PACK = struct.Struct(f"={_MOST_KEYS}qB5?b3H").pack
+_BOUNDARY = _PACK(*[0] * _MOST_KEYS, WordClass.BOUNDARY, *[False] * 5, 0, 0, 0, 0)
 
 
 def key_of(text: str) -> int:
@@ -103,7 +104,7 @@ class Analyser:
         parts = morphology.parts(word)[:_MOST_PARTS]
         if not parts:
             flags = True, True, hyphenated, False, False
-            return _PACK(*[0] * _MOST_KEYS, WordClass.PUNCTUATION, *flags, 0, 0, 0)
+            return _PACK(*[0] * _MOST_KEYS, WordClass.PUNCTUATION, *flags, 0, 0, 0, 0)
         capital = word[0].isupper() and not word.isupper()
         records = []
         for at, part in enumerate(parts):
@@ -123,7 +124,10 @@ class Analyser:
                     hyphenated and at + 1 < len(parts),
                     capital,
                     bool(analysis.enclitics),
-                    self._persons.get(part, 0),
+                    next(
+                        filter(None, map(morphology.abstractness.get, (*analysis.lemmas, part))), 0
+                    ),
+                    next(filter(None, map(self._persons.get, clitics)), 0),
                     self._cues.get(part, 0),
                     endings,
                 )

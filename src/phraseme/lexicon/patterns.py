@@ -95,6 +95,8 @@ class Compiler:
         members = [self._member(*word, entry.category not in _UNINFLECTED) for word in words]
         if (verb := self._verb(members, entry.category)) is not None:
             members = self._around(members, verb)
+        else:
+            members = _fixed_after_preposition(members)
         if sum(member.role == Role.CLITIC for member in members) > _MOST_BRANCHES:
             raise Unmatchable(f"more than {_MOST_BRANCHES} clitics")
         return members
@@ -169,18 +171,14 @@ class Compiler:
 
     def is_cited(self, word: str) -> bool:
         """Whether a word is a verb's lemma, perhaps with its particle or its clitics."""
-        analysis = self.morphology.analyse(word)
-        if self.morphology.is_verb(word) or (
-            word not in self.morphology.classes and self.separated(word)
-        ):
-            return True
-        # An Italian infinitive loses its last letters before a clitic.
-        host = word.removesuffix("".join(analysis.enclitics))
-        return bool(self.morphology.profile.enclitics) and any(
-            self.morphology.is_verb(lemma)
-            and host.endswith("r")
-            and unaccented(lemma).startswith(unaccented(host))
-            for lemma in analysis.lemmas
+        morphology, analysis = self.morphology, self.morphology.analyse(word)
+        if analysis.enclitics:
+            # An Italian infinitive loses its last letter before a clitic.
+            host = unaccented(word.removesuffix("".join(analysis.enclitics)))
+            is_infinitive = host.endswith(tuple(morphology.profile.hosts[:1]))
+            return is_infinitive and unaccented(analysis.lemmas[0]).startswith(host)
+        return morphology.is_verb(word) or (
+            word not in morphology.classes and bool(self.separated(word))
         )
 
     def separated(self, word: str) -> tuple[str, str] | None:
@@ -266,6 +264,16 @@ class Compiler:
                 if len(members) == 1 and particle in self.morphology.profile.prefixes:
                     return
         yield members
+
+
+def _fixed_after_preposition(members: list[Member]) -> list[Member]:
+    """*tipo de sangre* has a plural, but only in its head."""
+    classes = [member.word_class for member in members]
+    head = (
+        classes.index(WordClass.PREPOSITION) if WordClass.PREPOSITION in classes else len(classes)
+    )
+    fixed = (replace(m, key=m.form) if m.role == Role.WORD else m for m in members[head:])
+    return [*members[:head], *fixed]
 
 
 def _without_articles(members: list[Member]) -> list[Member]:

@@ -43,6 +43,10 @@ TEMPLATES = (
     "category before",
     "category after",
     "category own",
+    "category particle class_after",
+    "category agreement clitic_offset clitic_glued",
+    "entry agreement",
+    "category",
     "category apart class_before_verb class_of_verb",
     "category apart class_after_first class_before_last",
 )

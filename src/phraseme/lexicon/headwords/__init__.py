@@ -118,7 +118,7 @@ class Headwords:
         if use.category == NAME:
             return splitter.join(use.forms)
         words = [self._word(use, i, keep_capitals) for i in range(len(use.forms))]
-        if use.verb < 0:
+        if use.verb < 0 or (len(words) == 1 and "'" in words[0]):
             return splitter.join(words)
         own = morphology.profile
         series = {*next(iter(own.reflexives.values()), ())} if own.reflexive_headword else set()
@@ -181,7 +181,7 @@ class Headwords:
         lemmas = morphology.analyse(stem).lemmas
         if verbs := [lemma for lemma in lemmas if morphology.is_verb(lemma)]:
             return stem if stem in verbs else max(verbs, key=lambda v: v in self.verbs)
-        return self._infinitive(lemmas[0] if lemmas else stem)
+        return stem if morphology.classes else self._infinitive(lemmas[0] if lemmas else stem)
 
     def _infinitive(self, lemma: str) -> str:
         """Out of context, porte is a noun and sufrido an adjective; find the verb beside them."""
