@@ -125,6 +125,7 @@ def main():
             score = measure.score(tagger, gold, (lambda _: True) if is_whole else is_verbal)
             text = "raw text" if measure.has_spacing(gold) else "words joined by spaces"
             method = f"{'all' if is_whole else 'verbal'} MWEs in {text} of {name}"
+            method += f", without the sentences of {recipe.whole[0]}" if recipe.whole else ""
             scores.setdefault(recipe.language, {"method": method, **score.as_json()})
             kinds = ("" if is_whole else ", verbal") + " †" * (not measure.has_spacing(gold))
             rows.append(

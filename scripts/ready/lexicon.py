@@ -16,13 +16,13 @@ from phraseme.lexicon.fit import Fit
 from phraseme.lexicon.headwords import key_of_use
 from phraseme.lexicon.morphology import Morphology, WordClass
 from phraseme.lexicon.parts import Analyser
-from phraseme.lexicon.patterns import Compiler
+from phraseme.lexicon.patterns import Compiler, Member, Role
 from phraseme.lexicon.scorer import HOPELESS_FIT
 from phraseme.text.learning import learn_splitter
 from phraseme.text.lemmas import fold
 from phraseme.text.words import Splitter
 from scripts.ready import abstractness, english, texts
-from scripts.ready.entries import Merged, Row, dictionary_rows, merge
+from scripts.ready.entries import Merged, Row, dictionary_rows, merge, signature
 from scripts.ready.morphology import build_morphology, lemma_table
 from scripts.ready.recipe import HERE, Recipe
 
@@ -196,6 +196,7 @@ def build_lexicon(recipe: Recipe, words: Words) -> Lexicon:
             and key_of_use(forms, each.entry.category, recipe.language) not in seen
         )
 
+    merged = _without_governed(merged)
     merged.sort(key=lambda each: (is_dropped(each), each.entry.expression))
     dictionary = Dictionary.build([m.entry for m in merged], compiler, words.keys.__getitem__)
     uses, tight = np.zeros((2, len(merged)))
@@ -209,6 +210,22 @@ def build_lexicon(recipe: Recipe, words: Words) -> Lexicon:
     ids = {identity(r.expression): n for n, each in enumerate(merged) for r in each.rows}
     ids |= {old: ids[identity(new)] for old, new in renamed.items() if identity(new) in ids}
     return Lexicon(dictionary, evidence, uses, ids, sum(not is_dropped(m) for m in merged))
+
+
+def _without_governed(merged: Sequence[Merged]) -> list[Merged]:
+    """*darse cuenta de* is *darse cuenta*, with the preposition that it governs."""
+    bases = {
+        signature(m.members)
+        for m in merged
+        if _verdict(m) != STRUCK and m.entry.category in ("VID", "LVC.full", "IRV")
+    }
+
+    def is_governed(members: Sequence[Member]) -> bool:
+        fixed = [m for m in members if m.role == Role.WORD]
+        ends_so = len(fixed) > 0 and fixed[-1].word_class == WordClass.PREPOSITION
+        return ends_so and signature([m for m in members if m is not fixed[-1]]) in bases
+
+    return [each for each in merged if not is_governed(each.members)]
 
 
 def matches(

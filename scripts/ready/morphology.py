@@ -27,6 +27,8 @@ _USUAL_SLOT = 0.3
 """The share of lemmas with an ending that must have a form, for it to be in their paradigm."""
 _FILLED = 0.4
 """The share of a paradigm that a lemma must fill, for the rest to be its forms too."""
+_SLIPS = 0.04
+"""A treebank's lemma for so few of a form's uses is that of a typing error: *of* for *have*."""
 _RARER = 40
 """A verb is no reading of a form that it shares with one that is this many times as frequent."""
 _CITED = 100
@@ -78,6 +80,7 @@ def build_morphology(
         sizes = Counter(table.values())
         verbs |= {w for w, n in sizes.items() if w.endswith(tuple(own.infinitives)) and n > 4}
     votes: dict[str, Counter[WordClass]] = defaultdict(Counter)
+    pairs: Counter[tuple[str, str]] = Counter()
     for sentence in tagged:
         columns = (sentence.column(name) or () for name in ("LEMMA", "UPOS"))
         for form, lemma, tag in zip(sentence.forms, *columns, strict=False):
@@ -85,11 +88,14 @@ def build_morphology(
             if tag in UPOS and form.isalpha() and lemma.isalpha():
                 votes[form][UPOS[tag]] += 1
                 if tag in ("VERB", "AUX", "NOUN", "ADJ") and not _has_particle(form, lemma, own):
-                    readings[form].add(lemma)
+                    pairs[form, lemma] += 1
                 if tag == "VERB" and (
                     not own.infinitives or lemma.endswith(tuple(own.infinitives))
                 ):
                     verbs.add(lemma)
+    for (form, lemma), count in pairs.items():
+        if count > _SLIPS * votes[form].total():
+            readings[form].add(lemma)
     for form, tags in votes.items():
         usual, count = tags.most_common(1)[0]
         if (count > 1 or form not in classes) and (usual != W.NAME or form not in table):

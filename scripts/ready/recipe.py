@@ -33,6 +33,8 @@ class Recipe:
     """By folder, the authors and the licence of corpora that are not PARSEME's."""
     notice: str = ""
     """Further terms that allow commercial use, with their notice."""
+    whole: list[str] = field(default_factory=list)
+    """Training files that keep their test sentences, which then leave the test file instead."""
     held: list[str] = field(default_factory=list)
     """Files of the reading benchmark whose sentences the corpora share."""
     precision: float = 0.75
@@ -60,7 +62,9 @@ class Recipe:
 
     @cached_property
     def tests(self) -> dict[str, list[Sentence]]:
-        return {name: self.load(name) for name in (self.test, self.verbal_test) if name}
+        learnt = {letters(s) for name in self.whole for s in texts.annotated(self.data, name)}
+        names = filter(None, (self.test, self.verbal_test))
+        return {name: [s for s in self.load(name) if letters(s) not in learnt] for name in names}
 
     @cached_property
     def held_out(self) -> set[str]:

@@ -44,8 +44,8 @@ class Finder:
     ) -> Candidates:
         parts, profile = self._analyse(sentences), self._morphology.profile
         for dictionary, join in (self._dictionary, with_dictionary), (self._users, with_users_list):
-            if dictionary and (found := score_matches(dictionary, parts, profile, min_score)):
-                candidates = join(candidates, found, dictionary, min_score)
+            if dictionary:
+                candidates = join(candidates, dictionary, parts, profile, min_score)
         return candidates
 
     def name(self, sentence: Sentence, mwe: Mwe) -> Mwe:
@@ -73,10 +73,10 @@ class Finder:
         if sentence.mwes and self._lists:
             parts, profile = self._analyse([sentence]), self._morphology.profile
             for dictionary in reversed(self._lists):
-                if found := score_matches(dictionary, parts, profile, None):
-                    ranked = found[(found.scores + found.members).argsort()]
-                    for row, entry in zip(ranked.words.tolist(), ranked.entries, strict=True):
-                        matched[tuple(w for w in row if w >= 0)] = dictionary.headwords[entry]
+                found = score_matches(dictionary, parts, profile, None)
+                ranked = found[(found.scores + found.members).argsort()]
+                for row, entry in zip(ranked.words.tolist(), ranked.entries, strict=True):
+                    matched[tuple(w for w in row if w >= 0)] = dictionary.headwords[entry]
         bare = (replace(mwe, lemma=matched.get(mwe.words, "")) for mwe in sentence.mwes)
         return sentence.with_mwes(self.name(sentence, mwe) for mwe in bare)
 

@@ -20,6 +20,8 @@ _PER_MEMBER = 0.3
 """Of two matches that share a word, the longer wins unless it scores this much less a member."""
 _SEEN_SHARE, _UNSEEN_SHARE = 0.5, 0.25
 """The system's say in the log odds of a match that it has scored too."""
+_NEW_MARGIN = 0.0
+"""The further log odds that a candidate needs if no corpus and no entry has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,58 +41,88 @@ class Scored:
 
 def score_matches(
     dictionary: Dictionary, parts: Parts, profile: Profile, min_score: float | None
-) -> Scored | None:
-    groups = []
+) -> Scored:
+    groups = [
+        (
+            np.zeros(0, int),
+            np.zeros((0, 1), int),
+            np.zeros(0, "f"),
+            np.zeros(0, int),
+            np.zeros(0, bool),
+        )
+    ]
     for fit, scores in dictionary.match(parts, profile, min(FLOOR, min_score or FLOOR)):
         f = fit.features
         lowest = np.minimum(f["class_of_first"], f["class_of_last"])
         is_weak = (f["size"] == 2) & (f["class_of_verb"] > 0) & (lowest < WordClass.AUXILIARY)
         groups.append((fit.entries, fit.words, scores, f["size"], is_weak))
-    if not any(len(group[0]) for group in groups):
-        return None
     entries, words, *others = zip(*groups, strict=True)
     return Scored(np.concatenate(entries), stack(words), *map(np.concatenate, others))
 
 
 def with_dictionary(
-    candidates: Candidates, found: Scored, dictionary: Dictionary, min_score: float | None
+    candidates: Candidates,
+    dictionary: Dictionary,
+    parts: Parts,
+    profile: Profile,
+    min_score: float | None,
 ) -> Candidates:
-    """Where both have scored a set of words, their log odds are averaged.
+    """Where both have scored an expression, their log odds are averaged.
 
-    The system has less say on what its corpus lacks, and there it can only add to the score.
+    The system has less say on what its corpus lacks, and there it can only add to the score. A
+    seen expression keeps the corpus's words, so *au cours de* may be found in *au cours*.
     """
-    rows = _rows_of(found.words, candidates)
-    both, scores = np.flatnonzero(rows >= 0), found.scores.copy()
-    theirs, ours = candidates[rows[both]], _log_odds(scores[both])
-    margin = _log_odds(theirs.scores) - _log_odds(theirs.thresholds)
-    share = np.where(theirs.seen, _SEEN_SHARE, _UNSEEN_SHARE * (margin > ours))
-    scores[both] = sigmoid(share * margin + (1 - share) * ours)
+    found = score_matches(dictionary, parts, profile, min_score)
+    margins = _log_odds(candidates.scores) - _log_odds(candidates.thresholds)
+    twins = _twins(found.words, candidates, margins, _is_free(parts))
+    both, scores, words = (
+        np.flatnonzero(twins >= 0),
+        found.scores.copy(),
+        stack([found.words, candidates.words]),
+    )
+    theirs, ours = twins[both], _log_odds(scores[both])
+    share = np.where(candidates.seen[theirs], _SEEN_SHARE, _UNSEEN_SHARE * (margins[theirs] > ours))
+    scores[both] = sigmoid(share * margins[theirs] + (1 - share) * ours)
+    words[both] = words[len(scores) + theirs]
+    found = replace(found, scores=scores, words=words[: len(scores)])
     least = THRESHOLD if min_score is None else min_score
-    judged = np.zeros(len(candidates), np.bool_)
-    judged[rows[both]] = True
-    return _merged(candidates, replace(found, scores=scores), rows, dictionary, least, judged)
+    best = _best(found, least)
+    ours = _as_candidates(found[best], twins[best], candidates, dictionary, least)
+    is_new = ~candidates.seen & (candidates.lemmas == "")
+    doubted = (margins < _NEW_MARGIN) & is_new & (min_score is None)
+    doubted[theirs[found.scores[both] < least]] = True
+    return _beside(ours, candidates[~doubted])
 
 
 def with_users_list(
-    candidates: Candidates, found: Scored, dictionary: Dictionary, min_score: float | None
+    candidates: Candidates,
+    users: Dictionary,
+    parts: Parts,
+    profile: Profile,
+    min_score: float | None,
 ) -> Candidates:
     """Whoever lists an expression wants it found, so a match scores at least as it fits.
 
     The exception is a verb with a function word that the model knows, and can tell from its
-    literal uses.
+    literal uses. An entry with no category gets the model's, if that knows the expression.
     """
-    rows = _rows_of(found.words, candidates)
-    is_blocked = texts(dictionary.categories[e] for e in found.entries.tolist()) == REJECTED
-    blocked = np.zeros(len(candidates), np.bool_)
-    blocked[rows[is_blocked & (rows >= 0) & (found.scores >= USERS_THRESHOLD)]] = True
-    both, scores = np.flatnonzero(rows >= 0), found.scores.copy()
-    theirs = candidates[rows[both]]
-    is_known = found.is_weak[both] & (theirs.seen | (theirs.lemmas != ""))
-    passed = theirs.scores >= (theirs.thresholds if min_score is None else min_score)
-    scores[both] = np.maximum(theirs.scores * passed, scores[both] * ~is_known)
+    found = score_matches(users, parts, profile, min_score)
+    twins = _rows_of(found.words, candidates.words, candidates.scores)
+    passed = candidates.scores >= (candidates.thresholds if min_score is None else min_score)
+    is_known = np.append(candidates.seen | (candidates.lemmas != ""), False)[twins]
+    theirs = np.append(candidates.scores * passed, np.float32(0))[twins]
+    scores = np.maximum(theirs, found.scores * ~(is_known & found.is_weak))
+    blocks = texts(users.categories[entry] for entry in found.entries.tolist()) == REJECTED
+    blocked = np.zeros(len(candidates) + 1, np.bool_)
+    blocked[twins[blocks & (found.scores >= USERS_THRESHOLD)]] = True
     least = USERS_THRESHOLD if min_score is None else min_score
-    wanted = replace(found, scores=scores)[~is_blocked]
-    return _merged(candidates, wanted, rows[~is_blocked], dictionary, least, blocked, is_users=True)
+    found = replace(found, scores=np.where(blocks, np.float32(-1), scores))
+    best = _best(found, np.where(theirs > 0, 0, least).astype(np.float32))
+    ours = _as_candidates(found[best], twins[best], candidates, users, 0)
+    known = np.append(candidates.categories, "")[twins[best]]
+    fallback = np.where(is_known[best], known, UNCATEGORISED)
+    ours = replace(ours, categories=np.where(ours.categories == "", fallback, ours.categories))
+    return _beside(ours, candidates[~blocked[:-1]])
 
 
 def _log_odds(chances: Floats) -> Floats:
@@ -99,53 +131,62 @@ def _log_odds(chances: Floats) -> Floats:
     return odds
 
 
-def _rows_of(words: Ints, candidates: Candidates) -> Ints:
-    """The candidate that has the same words as each set, or -1."""
-    identities = identify(candidates.words)
-    order = identities.argsort(kind="stable")
+def _is_free(parts: Parts) -> Flags:
+    """By word, and True for padding: an article or the like, which a corpus may leave out."""
+    kinds = WordClass.BOUNDARY, WordClass.ARTICLE, WordClass.POSSESSIVE, WordClass.PREPOSITION
+    free = np.ones(parts.word[-1] + 3, np.bool_)
+    free[parts.word[~np.isin(parts["word_class"], kinds)]] = False
+    return free
+
+
+def _twins(words: Ints, candidates: Candidates, margins: Floats, is_free: Flags) -> Ints:
+    """For each set, a seen candidate that passes and lacks only free words of it, if the same
+    words do not pass; or else the candidate that has the same words; or -1."""
+    same = _rows_of(words, candidates.words, margins)
+    passing = np.flatnonzero(candidates.seen & (margins >= 0))
+    ours, theirs = (np.where(is_free[w], -1, w) for w in (words, candidates.words[passing]))
+    near = np.append(passing, -1)[_rows_of(ours, theirs, margins[passing])]
+    rows = np.flatnonzero((near >= 0) & (np.append(margins, -1)[same] < 0))
+    shorter = candidates.words[near[rows]]
+    inside = ((shorter[:, :, None] == words[rows, None, :]).any(2) | (shorter < 0)).all(1)
+    same[rows[inside]] = near[rows[inside]]
+    return same
+
+
+def _rows_of(words: Ints, others: Ints, scores: Floats) -> Ints:
+    """For each set, the best of the others that has the same words, or -1."""
+    identities = identify(others)
+    order = np.lexsort((-scores, identities))
     return np.append(order, -1)[look_up(identities[order], identify(words))]
 
 
-def _merged(
-    candidates: Candidates,
-    found: Scored,
-    rows: Ints,
-    dictionary: Dictionary,
-    least: float,
-    overruled: Flags,
-    *,
-    is_users: bool = False,
-) -> Candidates:
-    """The best matches that share no word, in place of the candidates that they overlap."""
+def _best(found: Scored, least: float | Floats) -> Ints:
+    """The rows that pass, of which no two share a word."""
     passing = np.flatnonzero(found.scores >= least)
     ranks = (found.scores + _PER_MEMBER * found.members)[passing].astype(np.float32)
-    best = passing[choose(found.words[passing], ranks, 0, sharing=np.inf)]
-    chosen, twins = found[best], rows[best]
-    entries = chosen.entries.tolist()
-    categories = texts(dictionary.categories[entry] for entry in entries)
-    seen = np.append(candidates.seen, False)[twins]
-    # The corpus's category is finer than the dictionary's; a user's own comes before both.
-    theirs = np.append(candidates.categories, UNCATEGORISED)[twins]
-    is_known = seen | (np.append(candidates.lemmas, "")[twins] != "")
-    if is_users:
-        categories = np.where(
-            categories != "", categories, np.where(is_known, theirs, UNCATEGORISED)
-        )
-    ours = Candidates(
-        words=chosen.words,
-        scores=chosen.scores,
-        thresholds=np.full(len(best), least, np.float32),
-        seen=seen,
-        categories=categories,
+    return passing[choose(found.words[passing], ranks, 0, sharing=np.inf)]
+
+
+def _as_candidates(
+    found: Scored, twins: Ints, candidates: Candidates, dictionary: Dictionary, least: float
+) -> Candidates:
+    entries = found.entries.tolist()
+    return Candidates(
+        words=found.words,
+        scores=found.scores,
+        thresholds=np.full(len(entries), least, np.float32),
+        seen=np.append(candidates.seen, False)[twins],
+        categories=texts(dictionary.categories[entry] for entry in entries),
         lemmas=texts(dictionary.headwords[entry] for entry in entries),
-        settled=np.ones(len(best), np.bool_),
+        settled=np.ones(len(entries), np.bool_),
     )
-    taken = np.zeros(
-        max(candidates.words.max(initial=0), chosen.words.max(initial=0)) + 2, np.bool_
-    )
-    taken[chosen.words], taken[-1] = True, False
-    shared, size = taken[candidates.words].sum(1), (candidates.words >= 0).sum(1)
-    # A longer or a coordinated MWE may still compete; a particle has only one verb.
-    has_particle = texts(c[:3] for c in candidates.categories) == "VPC"
+
+
+def _beside(ours: Candidates, others: Candidates) -> Candidates:
+    """Without those of the others that lie inside ours, or want a particle that ours have."""
+    taken = np.zeros(max(others.words.max(initial=0), ours.words.max(initial=0)) + 2, np.bool_)
+    taken[ours.words], taken[-1] = True, False
+    shared, size = taken[others.words].sum(1), (others.words >= 0).sum(1)
+    has_particle = texts(category[:3] for category in others.categories) == "VPC"
     displaced = (shared == size) | ((shared > 0) & has_particle)
-    return Candidates.concatenate([ours, candidates[~displaced & ~overruled]])
+    return Candidates.concatenate([ours, others[~displaced]])

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from phraseme.languages.profile import profile
@@ -96,7 +95,9 @@ def is_headword(word: str, language: str) -> bool:
 
 def shared_length(one: str, other: str) -> int:
     """How many letters two words start with in common."""
-    return len(other) if one.startswith(other) else len(commonprefix([one, other]))  # noqa: RUF071
+    if one.startswith(other):
+        return len(other)
+    return next((at for at, letter in enumerate(one) if other[at : at + 1] != letter), len(one))
 
 
 @lru_cache(CACHED_WORDS // 4)
