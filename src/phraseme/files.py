@@ -55,6 +55,10 @@ def open_bytes(path: StrPath) -> IO[bytes]:
     return stream
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "phraseme")
+
+
 def digest(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

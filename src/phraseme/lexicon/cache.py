@@ -21,10 +21,6 @@ LONG_LIST = 2000
 _MOST_KEPT = 8
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "phraseme")
-
-
 def indexed(entries: Sequence[Entry], compiler: Compiler, model: Callable[[], str]) -> Dictionary:
     """``model`` gives a fingerprint of all that the compiler has from its model."""
     if len(entries) < LONG_LIST:
@@ -42,7 +38,7 @@ def _cached(entries: Sequence[Entry], compiler: Compiler, model: str) -> Diction
     # Another release may compile an entry otherwise.
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
-    path = cache_folder() / f"{digest.hexdigest()[:32]}.npz"
+    path = files.cache_folder() / f"{digest.hexdigest()[:32]}.npz"
     with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path) as arrays:
         return Dictionary.from_arrays(arrays)
     dictionary = Dictionary.build(entries, compiler)

@@ -53,14 +53,14 @@ def unaccented(text: str) -> str:
 @cache
 def _dictionary(language: str) -> "tuple[DefaultStrategy, str] | None":
     from simplemma.strategies import DefaultStrategy
-    from simplemma.strategies.dictionaries import StreamDictionaryFactory
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+    from phraseme.text.lemma_table import OneDictionary
+
     code = profile(language).lemma_dictionary or language
-    # The plain dictionaries are quicker to ask but slower to load, and Polish takes 400 MB.
-    # Each language gets its own factory, since the shared one holds only eight at a time.
-    strategy = DefaultStrategy(dictionary_factory=StreamDictionaryFactory())
-    return (strategy, code) if code in SUPPORTED_LANGUAGES else None
+    if code not in SUPPORTED_LANGUAGES:
+        return None
+    return DefaultStrategy(dictionary_factory=OneDictionary(code)), code
 
 
 @cache
