@@ -14,6 +14,7 @@ Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Arrays = Mapping[str, NDArray[Any]]
 
+_FEW = 200
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -36,9 +37,12 @@ def look_up(table: NDArray[Any], values: NDArray[Any]) -> Ints:
     """Where each value is in a sorted table, or -1."""
     if not len(table):
         return np.full(values.shape, -1)
-    # Searching in order is several times faster, even with the sorting.
-    order, places = values.argsort(), np.empty(len(values), np.int64)
-    places[order] = np.minimum(table.searchsorted(values[order]), len(table) - 1)
+    if len(values) < _FEW:
+        places = np.minimum(table.searchsorted(values), len(table) - 1)
+    else:
+        # Searching in order is several times faster, even with the sorting.
+        order, places = values.argsort(), np.empty(len(values), np.int64)
+        places[order] = np.minimum(table.searchsorted(values[order]), len(table) - 1)
     return np.where(table[places] == values, places, -1)
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, cast
 
 from phraseme import models, systems
-from phraseme.adaptation import from_base
 from phraseme.categories import Kinds, check_kinds, split_kinds
 from phraseme.corpus import Sentence
 from phraseme.errors import InputError, UsageError
@@ -110,6 +109,8 @@ def train(
         checkpoint = Path(f"{Path(out).resolve()}.checkpoint")
     job = Job(corpora, dev_corpora, seed, checkpoint=checkpoint, progress=progress)
     if start:
+        from phraseme.adaptation import from_base  # It imports LightGBM, which takes a while.
+
         model = from_base(start, job)
     else:
         job = replace(job, lexicon=entries_of(lexicon), word_classes=word_classes or {})

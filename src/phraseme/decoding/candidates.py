@@ -47,7 +47,7 @@ class Candidates:
     @classmethod
     def concatenate(cls, parts: Sequence["Candidates"]) -> "Candidates":
         if len(parts) < 2:
-            return parts[0] if parts else cls.from_mwes([], [])
+            return parts[0] if parts else EMPTY
         columns = {
             name: np.concatenate([getattr(part, name) for part in parts])
             for name in _COLUMNS
@@ -102,3 +102,6 @@ def stack(sets: Sequence[Ints]) -> Ints:
     # Without its sign, -1 is the largest number.
     words.view(np.uint64).sort(1)
     return words
+
+
+EMPTY = Candidates.from_mwes([], [])

@@ -18,9 +18,9 @@ def decode(
 ) -> list[list[Mwe]]:
     """The MWEs of each sentence, best first. ``lengths`` are the sentences', in words."""
     found: list[list[Mwe]] = [[] for _ in lengths]
-    if not len(candidates):
-        return found
     least = candidates.thresholds if min_score is None else min_score
+    if not (candidates.scores >= least).any():
+        return found
     rows = choose(candidates.words, candidates.scores, least, candidates.settled)
     chosen, starts = candidates[rows], np.cumsum([0, *lengths])
     owners = starts.searchsorted(chosen.words[:, 0], "right") - 1
@@ -44,6 +44,8 @@ def choose(
 ) -> Ints:
     """The rows to keep, by falling score. None contains another, or lies inside it."""
     rows = np.flatnonzero(scores >= least)
+    if len(rows) < 2:
+        return rows
     # Ties go to the longer, then the tighter, then the earlier, whatever else is in the batch.
     tied = words[rows]
     ties = *tied.T[::-1], tied.max(1) - tied[:, 0], (tied < 0).sum(1)

@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 
 from phraseme.arrays import Flags, Floats, Ints, sigmoid
 from phraseme.corpus import Mwe, Sentence
-from phraseme.decoding import Candidates, best_threshold, choose, decode, rows_of, stack, texts
+from phraseme.decoding import (
+    EMPTY,
+    Candidates,
+    best_threshold,
+    choose,
+    decode,
+    rows_of,
+    stack,
+    texts,
+)
 from phraseme.decoding.candidates import Texts
 from phraseme.evaluation.measures import Score
 from phraseme.systems.accurate.links import Links
@@ -50,7 +59,7 @@ class Pool:
 
 
 def gather(sentences: Sequence[Sentence], language: str, links: Links, trees: Fast | None) -> Pool:
-    theirs = trees.candidates(sentences, language, 0.0) if trees else Candidates.concatenate([])
+    theirs = trees.candidates(sentences, language, 0.0) if trees else EMPTY
     groups = links.groups()
     groups = groups[rows_of(groups, theirs.words) < 0]
     sets = stack([theirs.words, groups])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -33,34 +34,40 @@ class Language:
         return self.words_only
 
     def candidates(self, sentences: Sequence[Sentence], min_score: float | None) -> Candidates:
-        offsets = np.cumsum([0, *(len(sentence.forms) for sentence in sentences)])
+        lengths = [len(sentence.forms) for sentence in sentences]
+        offsets = np.fromiter(accumulate(lengths, initial=0), np.int64)
         shared = self.vocabulary, self.listed, min_score
         parts = [
             scorer.candidates([sentences[row] for row in rows], offsets[rows], *shared)
-            for scorer, rows in self._batches(sentences)
+            for scorer, rows in self._batches(sentences, lengths)
         ]
-        for sentence, offset in zip(sentences, offsets, strict=False):
-            for start in range(0, len(sentence.forms) * _is_endless(sentence), _STRETCH):
+        for row in [row for row, length in enumerate(lengths) if length > _STRETCH]:
+            forms, offset = sentences[row].forms, offsets[row]
+            for start in range(0, len(forms), _STRETCH):
                 opening = max(start - _MARGIN, 0)
-                stretch = Sentence.from_words(sentence.forms[opening : start + _STRETCH + _MARGIN])
+                stretch = Sentence.from_words(forms[opening : start + _STRETCH + _MARGIN])
                 found = self.words_only.candidates([stretch], np.array([offset + opening]), *shared)
                 parts.append(found[(found.words[:, 0] - offset) // _STRETCH == start // _STRETCH])
         return Candidates.concatenate(parts)
 
-    def _batches(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Scorer, list[int]]]:
+    def _batches(
+        self, sentences: Sequence[Sentence], lengths: Sequence[int]
+    ) -> Iterator[tuple[Scorer, list[int]]]:
         """Rows that share a scorer, in batches that bound the size of its arrays."""
-        waiting: dict[bool, tuple[Scorer, list[int]]] = {}
-        words = 0
-        for row, sentence in enumerate(sentences):
-            if _is_endless(sentence):
-                continue
-            scorer = self.scorer_for(sentence)
-            waiting.setdefault(scorer is self.parsed, (scorer, []))[1].append(row)
-            words += len(sentence.forms)
-            if words >= _BATCH_WORDS:
-                yield from waiting.values()
-                waiting, words = {}, 0
-        yield from waiting.values()
+        rows = [row for row, length in enumerate(lengths) if length <= _STRETCH]
+        groups = [(self.words_only, rows)]
+        if self.parsed:
+            columns = self.parsed.columns
+            parsed = {row for row in rows if has_columns(sentences[row], columns)}
+            bare = [row for row in rows if row not in parsed]
+            groups = [(self.words_only, bare), (self.parsed, sorted(parsed))]
+        for scorer, own in groups:
+            first = words = 0
+            for end, row in enumerate(own, 1):
+                words += lengths[row]
+                if words >= _BATCH_WORDS or end == len(own):
+                    yield scorer, own[first:end]
+                    first, words = end, 0
 
     def arrays(self) -> dict[str, Any]:
         arrays = nested("vocabulary", self.vocabulary.arrays())
@@ -77,10 +84,6 @@ class Language:
             Scorer.from_arrays(parsed) if parsed else None,
             ListedExpressions.from_arrays(listed) if listed else None,
         )
-
-
-def _is_endless(sentence: Sentence) -> bool:
-    return len(sentence.forms) > _STRETCH
 
 
 def has_columns(sentence: Sentence, columns: Sequence[str]) -> bool:

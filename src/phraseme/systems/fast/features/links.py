@@ -38,6 +38,10 @@ class PairKeys:
         self.names, self.reach = list(names), reach
         parsed = [templates.parse(name) for name in names]
         self._terms = sorted({(t.row, t.shift) for p in parsed for t, _ in p if t.row >= 0})
+        self._by_shift = {
+            shift: np.array([(i, row) for i, (row, s) in enumerate(self._terms) if s == shift]).T
+            for _, shift in self._terms
+        }
         width = max(sum(t.name == side for t, _ in p) for p in parsed for side in ("left", "right"))
         self._picks = np.zeros((2, width, len(names)), np.intp)
         self._factors = np.zeros((2, width, len(names), 1), np.uint32)
@@ -63,9 +67,9 @@ class PairKeys:
     def parts(self, words: Words) -> Keys:
         """(left and right, templates, positions and then ``reach`` more)."""
         terms = np.zeros((len(self._terms), len(words) + self.reach), np.uint32)
-        for row, (attribute, shift) in zip(terms, self._terms, strict=True):
-            row[1 : len(words) - 1] = words.attributes[
-                attribute, 1 + shift : len(words) - 1 + shift
+        for shift, (rows, attributes) in self._by_shift.items():
+            terms[rows, 1 : len(words) - 1] = words.attributes[
+                attributes, 1 + shift : len(words) - 1 + shift
             ]
         parts: Keys = terms[self._picks[:, 0]] * self._factors[:, 0]
         for used, picks, factors in self._further:
@@ -98,7 +102,9 @@ class Linker:
         """Logits, (distance, left word's position), with one more row for all that is further."""
         parts, n, nearest = self.keys.parts(words), len(words), int(not self.singles)
         distance = np.arange(nearest, self.keys.reach + 1)[:, None]
-        partners = np.lib.stride_tricks.sliding_window_view(parts[1], n, axis=1)[:, nearest:]
+        # (templates, distances, positions): a view, which sliding_window_view is slower to make.
+        shape, (row, step) = (len(parts[1]), self.keys.reach + 1, n), parts[1].strides
+        partners = np.ndarray(shape, np.uint32, parts[1], 0, (row, step, step))[:, nearest:]
         links = np.full((self.keys.reach + 2, n), UNLINKED)
         for start in range(0, n, _STRIDE):
             here, left = slice(start, start + _STRIDE), np.arange(start, min(start + _STRIDE, n))

@@ -11,6 +11,7 @@ import numpy as np
 from phraseme.arrays import Arrays, Flags, Hashes, Ints, expand, look_up
 from phraseme.systems.fast.features.words import Words
 
+_BITS = np.array([[63], [61]])
 _BEFORE_AND_AFTER = np.array([[-1], [0]])
 
 
@@ -27,6 +28,8 @@ class Matches:
 
     def within(self, spans: Ints) -> "Matches":
         """Those that stretch over no more words than their entry may."""
+        if not len(self.entries):
+            return self
         first = self.words.view(np.uint64).min(1).view(np.int64)
         kept = self.words.max(1) - first < spans[self.entries]
         return Matches(self.words[kept], self.entries[kept])
@@ -48,7 +51,7 @@ class Index:
     """Where each word's entries start in ``filed``."""
     sizes: Ints
     sketches: Ints
-    """Of each entry, one of 63 bits for each word: a Bloom filter."""
+    """(2, entries): for each of its words, one of 63 bits and one of 61. A Bloom filter."""
 
     @classmethod
     def build(cls, entries: Sequence[Sequence[int]], frequencies: Mapping[int, int]) -> "Index":
@@ -66,7 +69,7 @@ class Index:
         triggers = members[np.arange(len(members)), rarest]
         filed = triggers.argsort(kind="stable")
         starts = triggers[filed].searchsorted(np.arange(len(vocabulary) + 1))
-        sketches = np.bitwise_or.reduce((members >= 0) << (members % 63), 1)
+        sketches = np.bitwise_or.reduce((members >= 0) << (members % _BITS[:, None]), 2)
         return cls(vocabulary, members, rarest, filed, starts, (members >= 0).sum(1), sketches)
 
     def entries(self) -> list[tuple[int, ...]]:
@@ -135,9 +138,13 @@ class Index:
         """Each position with each entry that is filed under its word and may be in its sentence."""
         owners, filed = expand(self.starts[ids], self.starts[ids + 1] - self.starts[ids])
         origins, entries = positions[owners], self.filed[filed]
-        sketches = np.zeros(len(words.starts), np.int64)
-        np.bitwise_or.at(sketches, words.sentence[positions], 1 << (ids % 63))
-        kept = self.sketches[entries] & ~sketches[words.sentence[origins]] == 0
+        if not len(entries):
+            return origins, entries
+        sentences = words.sentence[positions]
+        firsts = sentences.searchsorted(np.arange(sentences[-1] + 1))
+        absent = ~np.bitwise_or.reduceat(1 << (ids % _BITS), firsts, axis=1)
+        lacks = self.sketches.take(entries, 1) & absent.take(sentences[owners], 1)
+        kept = (lacks[0] | lacks[1]) == 0
         return origins[kept], entries[kept]
 
 

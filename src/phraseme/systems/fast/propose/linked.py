@@ -17,6 +17,8 @@ def linked_sets(links: Floats, least: float) -> list[Ints]:
     """
     sets = [np.flatnonzero(links[0] >= least)[:, None]]
     left, distance = np.nonzero((links[1:] >= least).T)
+    if not len(left):
+        return sets
     right = left + distance + 1
     # Keeping each word's best few links bounds the number of sets, whatever the text.
     order = np.lexsort((-links[distance + 1, left], left))
@@ -25,7 +27,7 @@ def linked_sets(links: Floats, least: float) -> list[Ints]:
     grown, weakest = np.stack([left, right], 1), strength(links, left, right)
     while len(grown):
         sets.append(grown)
-        if grown.shape[1] == _LARGEST:
+        if grown.shape[1] == _LARGEST or len(left) < 3:
             break
         starts = left.searchsorted(grown[:, -1])
         owners, edges = expand(starts, left.searchsorted(grown[:, -1], "right") - starts)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from phraseme.arrays import (
     Arrays,
+    Flags,
     Hashes,
     Ints,
     hash_text,
@@ -45,7 +47,7 @@ class ListedMatches(NamedTuple):
 NO_MATCHES = ListedMatches(np.zeros((0, 1), np.int64), *np.zeros((2, 0), np.int64))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ListedExpressions:
     index: Index
     slots: Ints
@@ -104,9 +106,8 @@ class ListedExpressions:
         tails = (words["form"][places[:, 1:]] * later).sum(1) % np.uint64(2**16)
         fit = np.where(filled.all(1), INFLECTED + (tails == self.tails[entries]), LOOSE)
         fit[(steps < 0).any(1)] = SCRAMBLED
-        rigid = np.array([category in _RIGID for category, _ in self.labels], bool)
         gap = abs(steps).sum(1) - steps.shape[1]
-        kept = np.flatnonzero((fit > LOOSE) | (~rigid[self.kinds[entries]] & (gap <= widest_gap)))
+        kept = np.flatnonzero((fit > LOOSE) | (~self._rigid[entries] & (gap <= widest_gap)))
         kept = kept[np.lexsort((entries[kept], -fit[kept]))]
         return ListedMatches(places[kept], entries[kept], fit[kept])
 
@@ -121,9 +122,17 @@ class ListedExpressions:
 
     def signatures(self, entries: Ints) -> Hashes:
         """What training learns to trust: each entry's source and category. 0 for no entry."""
-        labels = np.array([0, *(hash_text(" ".join(label)) for label in self.labels)], np.uint64)
-        signatures: Hashes = labels[np.where(entries >= 0, self.kinds[entries] + 1, 0)]
-        return signatures
+        return self._signatures[entries]
+
+    @cached_property
+    def _signatures(self) -> Hashes:
+        labels = np.array([hash_text(" ".join(label)) for label in self.labels], np.uint64)
+        return np.pad(labels[self.kinds], (0, 1))
+
+    @cached_property
+    def _rigid(self) -> Flags:
+        rigid: Flags = np.array([category in _RIGID for category, _ in self.labels])[self.kinds]
+        return rigid
 
     def arrays(self) -> dict[str, Any]:
         return nested("index", self.index.arrays()) | {

@@ -1,7 +1,7 @@
 """The sets of words that any source proposes, each once, with what each source says of it."""
 
 from dataclasses import dataclass, fields
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -75,7 +75,8 @@ def propose(
     proposed = stack([*sources, *linked_sets(links, least_link)])
     _, firsts, merged = np.unique(identify(proposed), return_index=True, return_inverse=True)
     # For each source, the row of the result that each of its matches has become.
-    of_lemmas, of_stems, of_ours, of_links = np.split(merged, list(accumulate(map(len, sources))))
+    ends = 0, *accumulate(map(len, sources)), len(merged)
+    of_lemmas, of_stems, of_ours, of_links = (merged[a:b] for a, b in pairwise(ends))
 
     def column(rows: Ints, values: Ints, otherwise: int) -> Ints:
         """Where several matches are one set, the first gives the value."""

@@ -7,6 +7,7 @@ Nor is "checked in" the noun *check in*.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from phraseme.arrays import Flags, Ints, Keys, hash_text
 from phraseme.categories import NAME, NON_VERBAL, is_of_kind, is_verbal
+from phraseme.decoding.candidates import Texts, texts
 from phraseme.systems.fast.features import templates
 from phraseme.systems.fast.features.sets import SetKeys, SetTerms
 from phraseme.systems.fast.features.words import Words
@@ -44,7 +46,7 @@ class Verdict(NamedTuple):
     """Whether it only shares its lemmas with the expression that it was matched as."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Categoriser:
     names: Sequence[str]
     keys: SetKeys
@@ -53,26 +55,38 @@ class Categoriser:
     movable: Flags
     """By category: whether its words change places."""
 
+    @cached_property
+    def labels(self) -> Texts:
+        return texts(self.names)
+
+    @cached_property
+    def _verbal(self) -> Flags:
+        return np.array([*map(is_verbal, self.names)])
+
+    @cached_property
+    def _by_slot(self) -> NDArray[np.int8]:
+        return np.ascontiguousarray(self.weights.T)
+
     def __call__(
         self, words: Words, proposals: Proposals, terms: SetTerms, seen: SeenExpressions
     ) -> Verdict:
         """A seen expression keeps its usual category."""
-        # (categories, sets, templates)
-        weights = self.weights[:, category_slots(self.keys(words, terms))]
+        # (templates, sets, categories)
+        weights = self._by_slot.take(category_slots(self.keys(words, terms)).T, 0)
         # Whatever is new and odd looks like a name, but without a capital it rarely is.
-        barred = np.equal(self.names, NAME)[:, None] & (terms.properties["capitals"] == 0)
-        known = proposals.seen >= 0
-        guesses = np.where(barred, _IMPOSSIBLE, weights.sum(2)).argmax(0)
+        barred = (terms.properties["capitals"] == 0)[:, None] & (self.labels == NAME)
+        known, verbal = proposals.seen >= 0, self._verbal
+        guesses = np.where(barred, _IMPOSSIBLE, weights.sum(0, dtype=np.int16)).argmax(1)
         guesses = np.where(known, seen.categories[proposals.seen], guesses)
         reordered = np.where(known, ~proposals.seen_in_order, proposals.listed_fit == SCRAMBLED)
-        verbal = np.array([*map(is_verbal, self.names)])
         other = reordered & ~self.movable[guesses]
-        noun = known & np.equal(self.names, "NID")[guesses]
-        inflected = noun & inflected_verbs(words, proposals.words).any(1)
-        if len(rows := np.flatnonzero(other | inflected)):
+        inflected = known & (self.labels == "NID")[guesses]
+        if inflected.any():
+            inflected &= inflected_verbs(words, proposals.words).any(1)
+        if len(rows := (other | inflected).nonzero()[0]):
             telling = [name.startswith(_SEES_ORDER) for name in self.keys.names]
-            votes = weights[:, rows][:, :, telling].sum(2)
-            second = np.where(barred[:, rows], _IMPOSSIBLE, votes).argmax(0)
+            votes = weights[:, rows][telling].sum(0)
+            second = np.where(barred[rows], _IMPOSSIBLE, votes).argmax(1)
             # A particle may precede its verb, and a noun phrase may hold a participle.
             changed = verbal[second] != verbal[guesses[rows]]
             other[rows] = changed | (other[rows] & ~verbal[second])

@@ -22,7 +22,7 @@ from phraseme.arrays import (
     unpack_text,
 )
 from phraseme.corpus import Sentence
-from phraseme.decoding import FLOOR, Candidates, texts
+from phraseme.decoding import EMPTY, FLOOR, Candidates
 from phraseme.systems.fast.features import templates
 from phraseme.systems.fast.features.links import Linker, PairKeys
 from phraseme.systems.fast.features.sets import SetKeys
@@ -73,25 +73,26 @@ class Scorer:
         matches = match_listed(listed, words)
         proposals = propose(words, links, self.least_link, self.seen, matches)
         if not len(proposals):
-            return Candidates.concatenate([])
+            return EMPTY
         terms = proposals.terms(words, listed)
         numbers = plain_numbers(words, links, proposals, terms)
         least = self.threshold if min_score is None else min_score
         scores = self.score(self.keys(words, terms), numbers, proposals.words, least)
         rows = np.flatnonzero((scores >= min(FLOOR, least)) | (proposals.seen >= 0))
         if not len(rows):
-            return Candidates.concatenate([])
+            return EMPTY
         kept = proposals[rows]
         verdict = self.categoriser(words, kept, terms[rows], self.seen)
         seen, scores = (kept.seen >= 0) & ~verdict.mistaken, scores[rows]
-        categories = texts(self.categoriser.names)[verdict.categories]
+        categories = self.categoriser.labels[verdict.categories]
         lemmas = np.full(len(rows), "", object)
-        if listed and len(matches.entries):
+        if listed and kept.listed_fit.any():
             lemmas = spell(kept.words, verdict, matches, listed, words, vocabulary)
-        # Its counts were another expression's. The linker, which knows the order, must agree.
-        borrowed = verdict.mistaken & ~kept.seen_in_order & (lemmas == "")
-        linked = sigmoid(Numbers(*numbers).weakest_link[rows])
-        scores = np.where(borrowed, np.minimum(scores, linked), scores)
+        if verdict.mistaken.any():
+            # Its counts were another expression's. The linker, which knows the order, must agree.
+            borrowed = verdict.mistaken & ~kept.seen_in_order & (lemmas == "")
+            linked = sigmoid(Numbers(*numbers).weakest_link[rows])
+            scores = np.where(borrowed, np.minimum(scores, linked), scores)
         shifts = (offsets - words.starts)[words.sentence[kept.words[:, :1]]]
         return Candidates(
             words=np.where(kept.words < 0, -1, kept.words + shifts),
