@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,8 @@ from samples import cupt, marks, parse, toy_corpus
 
 import phraseme
 from phraseme import Sentence, UsageError
+from phraseme.models import storage
+from phraseme.systems.dictionary_only import DictionaryOnly
 
 SAVED = Path(__file__).parent / "saved_models"
 CORRECTED = [
@@ -94,3 +97,12 @@ def test_an_accurate_model_goes_on_even_if_saved_for_tagging_only(tmp_path):
 def test_what_would_have_no_effect_is_refused(toy_model, options, message):
     with pytest.raises(UsageError, match=message):
         phraseme.train(toy_corpus(5), base=toy_model, **options)
+
+
+def test_a_dictionary_with_no_corpus_gains_one(english, tmp_path):
+    card = replace(english.card, has_corpus=False)
+    storage.save(replace(english.model, card=card, system=DictionaryOnly()), tmp_path / "base")
+    phraseme.train(parse(cupt(*CORRECTED)), tmp_path / "m", base=tmp_path / "base")
+    tagger = phraseme.load(tmp_path / "m")
+    assert found(tagger, "We saw the flux valve.") == [("flux valve", "NID", True)]
+    assert tagger.model.dictionaries.keys() == english.model.dictionaries.keys()
