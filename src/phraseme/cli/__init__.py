@@ -5,24 +5,15 @@ import os
 import signal
 import sys
 import warnings
+from importlib import import_module
 
 import typer
 
 from phraseme import __version__
-from phraseme.cli import (
-    compare,
-    convert,
-    evaluate,
-    extract,
-    models,
-    reproduce,
-    serve,
-    tag,
-    train,
-    validate,
-)
 from phraseme.cli.messages import say
 from phraseme.errors import PhrasemeError, UsageError, describe
+
+_COMMANDS = "tag train evaluate compare extract convert validate models serve reproduce"
 
 app = typer.Typer(
     add_completion=False,
@@ -31,22 +22,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (tag, train, evaluate, compare, extract, convert, validate, models, serve, reproduce):
-    app.command(module.__name__.rpartition(".")[2])(module.command)
 
 
 @app.callback(invoke_without_command=True)
 def _options(
-    context: typer.Context,
     version: bool = typer.Option(False, "--version", help="Print the version."),
 ) -> None:
     """Find multiword expressions in text."""
     if version:
         print(f"phraseme {__version__}")
         raise typer.Exit
-    if context.invoked_subcommand != "serve":
-        # Sentences hold no cycles, so searching for some after every 700 objects is wasted.
-        gc.set_threshold(200_000)
 
 
 def main() -> None:
@@ -55,7 +40,13 @@ def main() -> None:
     # Unwinding on a kill removes half-written files.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     warnings.showwarning = lambda message, *args, **kwargs: say(f"warning: {message}")
+    if sys.argv[1:2] != ["serve"]:
+        # Sentences hold no cycles, so searching for some after every 700 objects is wasted.
+        gc.set_threshold(200_000)
     try:
+        # A command waits for no other's imports.
+        for name in set(sys.argv[1:2]) & set(_COMMANDS.split()) or _COMMANDS.split():
+            app.command(name)(import_module(f"{__name__}.{name}").command)
         # Globs are ours to expand, and --text is no glob.
         app(prog_name="phraseme", windows_expand_args=False)
     except (PhrasemeError, OSError) as error:

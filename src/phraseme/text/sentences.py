@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"[\d.]*\d|[IVXLC]+")
 _NEWLINE = r"(?:\r\n?+|\n)"
 _PARAGRAPH_BREAK = re.compile(rf"{_NEWLINE}[^\S\r\n]*+{_NEWLINE}|\u2029")
 _ODD_SPACE = re.compile(r"[^\S ]|\ufeff")
-_QUOTES_AND_BRACKETS = re.compile(r"[\"“”„«»‘’'()\[\]]")
+_QUOTES_AND_BRACKETS = "\"“”„«»‘’'()[]"
 _CLOSING = re.compile(r"""[\"”’'»)\]]+(?!\w)| »""")
 
 
@@ -30,7 +30,7 @@ def sentence_spans(text: str, language: str) -> list[Span]:
         paragraph = text[start:end]
         # sentencex never ends a sentence inside quotes or brackets, so one stray mark would join
         # a page of them, and curly quotes would split otherwise than straight ones.
-        masked = _QUOTES_AND_BRACKETS.sub(" ", _ODD_SPACE.sub(" ", paragraph))
+        masked = _masked(paragraph)
         first = 0
         for last in _ends(masked, language):
             if _goes_on(masked, last, language):
@@ -43,6 +43,12 @@ def sentence_spans(text: str, language: str) -> list[Span]:
         spans.append((start + first, end))
         start = end
     return [part for span in spans for part in _bounded(text, *span)]
+
+
+def _masked(paragraph: str) -> str:
+    for mark in "\r\n" + _QUOTES_AND_BRACKETS:
+        paragraph = paragraph.replace(mark, " ")
+    return paragraph if paragraph.isprintable() else _ODD_SPACE.sub(" ", paragraph)
 
 
 def _goes_on(paragraph: str, end: int, language: str) -> bool:

@@ -1,10 +1,11 @@
 """Splitting text into words as a training corpus splits them. `text.learning` finds the splits."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, chain
 
 import regex
 
@@ -27,6 +28,11 @@ _IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _CHARACTER = regex.compile(r"\X")
 _SPACE = regex.compile(r"[\s\x1c-\x1f\ufeff\u200b]")
 _BROKEN = regex.compile(r"\b(\p{L}{1,40})(-[ \t]*\r?\n[ \t]*)(\p{Ll}{1,40})")
+_HYPHEN_AT_END = re.compile(r"-[ \t]*\r?\n")
+_CHUNK = re.compile(r"(?:^| )( *[^ ]+)")
+"""With all but one of the spaces before it."""
+_FIRST_ODD_LETTER = "ʼ"
+"""Every letter before this one in Unicode is a `_LETTER`."""
 _SOFT_HYPHEN = "\u00ad"
 _JOINERS = frozenset("'-.&/_@·״׳\"")
 """Marks that some corpora keep inside a word."""
@@ -35,8 +41,26 @@ LONGEST_ENDING = 7
 _LONGEST_CACHED = 100
 _LONGEST_UNSPACED = 12
 
-Cut = tuple[tuple[str, ...], tuple[Span, ...]]
-"""Words, and their offsets."""
+Cut = tuple[tuple[str, ...], tuple[int, ...]]
+"""Words, and the steps to each one's start and end from the offset before.
+
+They begin before a space, so "it," has the steps 1, 2, 0, 1, and a running sum gives offsets.
+"""
+
+
+class _Cuts(dict[str, Cut]):
+    """The chunks met so far. A hit costs half of what it does in an ``lru_cache``."""
+
+    def __init__(self, cut: Callable[[str], Cut]) -> None:
+        self._cut = cut
+
+    def __missing__(self, chunk: str) -> Cut:
+        cut = self._cut(chunk)
+        if len(self) >= CACHED_WORDS:
+            self.clear()
+        if len(chunk) < _LONGEST_CACHED:
+            self[chunk] = cut
+        return cut
 
 
 def pieces(chunk: str) -> list[Span]:
@@ -58,14 +82,17 @@ def contexts(folded: list[str], at: int) -> list[str]:
     neighbour = folded[at - 1] if mark == at else folded[at]
     if folded[mark] not in _JOINERS or not neighbour[:1].isalnum():
         return []
-    left, right = (
-        "0" if piece[:1].isdigit() else piece if piece[:1].isalnum() else ""
-        for piece in (folded[mark - 1] if mark else "", "".join(folded[mark + 1 : mark + 2]))
-    )
-    any_left, any_right = (piece if piece in ("", "0") else "*" for piece in (left, right))
+    left = _side(folded[mark - 1]) if mark else ""
+    right = _side(folded[mark + 1]) if mark + 1 < len(folded) else ""
+    any_left = left if left in ("", "0") else "*"
+    any_right = right if right in ("", "0") else "*"
     middle = f"|{folded[mark]}" if mark == at else f"{folded[mark]}|"
     sides = (left, right), (any_left, right), (left, any_right), (any_left, any_right)
     return [f"{a} {middle} {b}" for a, b in dict.fromkeys(sides)]
+
+
+def _side(piece: str) -> str:
+    return "0" if piece[:1].isdigit() else piece if piece[:1].isalnum() else ""
 
 
 def joins_by_default(context: str) -> bool:
@@ -99,7 +126,7 @@ class Splitter:
 
     @cached_property
     def _cached(self) -> Callable[[str], Cut]:
-        return lru_cache(CACHED_WORDS)(self.cut)
+        return _Cuts(self.cut).__getitem__
 
     @cached_property
     def _last_letters(self) -> frozenset[str]:
@@ -125,24 +152,28 @@ class Splitter:
         self, text: str, start: int = 0, origin: tuple[str, int] = ("<text>", 1)
     ) -> Sentence:
         """The words of one sentence, which begins at offset ``start`` of the input."""
-        spaced = text
-        if not text.isprintable():
-            spaced = _SPACE.sub(" ", _BROKEN.sub(self._mended, text) if "-" in text else text)
-        chunks = spaced.split(" ")
-        sizes = [len(chunk) + 1 for chunk in chunks]
-        cuts = list(map(self._cached if max(sizes) <= _LONGEST_CACHED else self.cut, chunks))
-        forms = [form for words, _ in cuts for form in words]
-        if spaced is not text and spaced.count(_SOFT_HYPHEN) > text.count(_SOFT_HYPHEN):
+        spaced = text.strip()
+        first, is_mended = start + len(text) - len(text.lstrip()), False
+        if not spaced.isprintable():
+            if _HYPHEN_AT_END.search(spaced):
+                spaced = _BROKEN.sub(self._mended, spaced)
+                is_mended = spaced.count(_SOFT_HYPHEN) > text.count(_SOFT_HYPHEN)
+            spaced = spaced.replace("\n", " ").replace("\r", " ")
+            spaced = spaced if spaced.isprintable() else _SPACE.sub(" ", spaced)
+            first += len(spaced) - len(spaced.lstrip())
+            spaced = spaced.strip()
+        if not spaced:
+            return Sentence([], Passage("", start, []), (), False, origin)
+        chunks = _CHUNK.findall(spaced) if "  " in spaced else spaced.split(" ")
+        words, steps = zip(*map(self._cached, chunks), strict=True)
+        forms = list(chain.from_iterable(words))
+        if is_mended:
             forms = [form.replace(_SOFT_HYPHEN, "") or form for form in forms]
-        spans = [
-            (at + first, at + last)
-            for at, (_, offsets) in zip(accumulate(sizes, initial=start), cuts, strict=False)
-            for first, last in offsets
-        ]
-        first, last = (spans[0][0], spans[-1][1]) if spans else (start, start)
-        return Sentence(
-            forms, Passage(text[first - start : last - start], first, spans), (), False, origin
-        )
+        edges = accumulate(chain.from_iterable(steps), initial=first - 1)
+        next(edges)
+        spans = list(zip(edges, edges, strict=True))
+        passage = Passage(text[first - start : spans[-1][1] - start], first, spans)
+        return Sentence(forms, passage, (), False, origin)
 
     def _mended(self, broken: regex.Match[str]) -> str:
         """A word that was broken at a line's end is one, with its break as soft hyphens."""
@@ -174,25 +205,35 @@ class Splitter:
             and self.expand(whole) == [before, word]
         )
 
-    def cut(self, chunk: str) -> Cut:
-        """The words of text that has no spaces. Those of one written token share its offsets."""
+    def cut(self, spaced: str) -> Cut:
+        """The words of a chunk. Those of one written token share its offsets."""
+        if spaced.isalpha() and max(spaced) < _FIRST_ODD_LETTER:
+            words, size = self.expand(spaced), len(spaced)
+            return tuple(words), (1, size) + (-size, size) * (len(words) - 1)
+        chunk = spaced.lstrip(" ")
         forms: list[str] = []
-        spans: list[Span] = []
+        steps: list[int] = []
+        reached = len(chunk) - len(spaced) - 1
         for start, end in self.tokens(chunk):
-            forms += self.expand(chunk[start:end])
-            spans += [(start, end)] * (len(forms) - len(spans))
-        return tuple(forms), tuple(spans)
+            for word in self.expand(chunk[start:end]):
+                forms.append(word)
+                steps += start - reached, end - start
+                reached = end
+        return tuple(forms), tuple(steps)
 
     def tokens(self, chunk: str) -> list[Span]:
         if plain := _PLAIN.fullmatch(chunk):
             return [plain.span(1), plain.span(2)] if plain[2] else [plain.span(1)]
         spans = pieces(chunk)
         folded = [fold(chunk[a:b], self.language) for a, b in spans]
+        unspaced = list(map(is_unspaced, folded)) if _IS_UNSPACED.search(chunk) else None
+        if not unspaced and _JOINERS.isdisjoint(folded):
+            return spans
         tokens: list[Span] = []
         for at, (start, end) in enumerate(spans):
-            if is_unspaced(folded[at]):
+            if unspaced and unspaced[at]:
                 tokens += self._segment(chunk, start, end)
-            elif at and self.joined(contexts(folded, at)) and not is_unspaced(folded[at - 1]):
+            elif at and self.joined(contexts(folded, at)) and not (unspaced and unspaced[at - 1]):
                 tokens[-1] = tokens[-1][0], end
             else:
                 tokens.append((start, end))
