@@ -21,7 +21,7 @@ def edit_card(folder, **changes):
     (folder / "model.json").write_text(json.dumps(card | changes))
 
 
-@pytest.mark.parametrize("name", ["fast-1", "mumuls-1", "bert-1", "accurate-1"])
+@pytest.mark.parametrize("name", ["fast-1", "fast-2", "mumuls-1", "bert-1", "accurate-1"])
 def test_models_saved_in_each_format_still_open(name):
     """Never regenerate these. A new format version adds its own, and a migration for the old."""
     if not name.startswith("fast"):

@@ -28,7 +28,7 @@ from phraseme.systems.fast.training.linear import correct
 from phraseme.systems.fast.training.links import LinkTrainer
 from phraseme.systems.fast.training.scorer import fit_categories, widest_gaps
 
-_NEW_LINK_WEIGHT = 0.5
+_NEW_LINK_WEIGHT = 0.3
 """At full weight, the linker comes to join more words in every kind of text."""
 
 

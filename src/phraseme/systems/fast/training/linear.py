@@ -13,9 +13,8 @@ _RATE = 0.15
 _DAMPING = 0.5
 _CORRECTING = 3
 """Epochs. Few, so that one example seldom overturns the model."""
-_SETTLED_STEPS = 4
-_DAMPINGS_FROM_START = 1e4, 3.0
-"""A weight so far from zero has met many examples, and hardly moves; the others learn on."""
+_DAMPING_FROM_START = 2.0
+_SETTLING = 3000
 
 
 def fit(
@@ -38,7 +37,11 @@ def fit(
     squares = np.full(1 << bits, _DAMPING, np.float32)
     if start is not None:
         table[:] = start * WEIGHT_STEP
-        squares[:] = np.where(abs(start) >= _SETTLED_STEPS, *_DAMPINGS_FROM_START)
+        # The gradients that each weight has already had are lost. The negatives here tell which
+        # slots are common, and so are settled; the rare ones and the new ones learn on.
+        errors = sigmoid(table.take(slots).sum(1) + offsets) * ~labels
+        met = np.bincount(slots.ravel(), (errors * errors).repeat(slots.shape[1]), len(table))
+        squares[:] = _DAMPING_FROM_START + _SETTLING * met * (start != 0)
     size = min(512, max(8, len(labels) // 50))
     for _ in range(epochs):
         order = random.permutation(len(labels))
