@@ -15,23 +15,50 @@ def timed(work):
     return time.perf_counter() - start
 
 
+def lines_of(path):
+    return list(filter(None, Path(path).read_text("utf-8").splitlines()))
+
+
+def _loaded(language):
+    """The lemma dictionary opens with the first word, and is a part of loading."""
+    tagger = phraseme.load(language)
+    tagger.tag("Load.")
+    return tagger
+
+
 def batch(language, path):
-    tagger, text = phraseme.load(language), Path(path).read_text("utf-8")
+    tagger, text = _loaded(language), Path(path).read_text("utf-8")
     return timed(lambda: tagger.tag(text))
 
 
+def short_texts(language, path):
+    tagger, texts = _loaded(language), lines_of(path)
+    return timed(lambda: sum(1 for _ in tagger.tag_texts(texts)))
+
+
 def one_by_one(language, path):
-    tagger, texts = phraseme.load(language), [s.text for s in phraseme.read(path)]
+    """The seconds for one sentence."""
+    tagger, texts = _loaded(language), lines_of(path)
     return timed(lambda: [tagger.tag(text) for text in texts]) / len(texts)
 
 
 def spacy_pipe(language, path):
     import spacy
 
-    nlp, texts = spacy.blank(language), [s.text for s in phraseme.read(path)]
+    nlp, texts = spacy.blank(language), lines_of(path)
     nlp.add_pipe("phraseme")
     nlp("Load.")
     return timed(lambda: sum(1 for _ in nlp.pipe(texts)))
+
+
+def http(language, path, seconds):
+    """The seconds for one request. The server takes its code from this process's environment."""
+    from benchmarks import service
+
+    rate, errors, _ = service.measure(language, lines_of(path), float(seconds))
+    if errors:
+        raise SystemExit(f"{errors} requests failed")
+    return 1 / rate
 
 
 def read(path):
@@ -43,27 +70,6 @@ def read_with_conllu(path):
 
     with Path(path).open(encoding="utf-8") as stream:
         return timed(lambda: sum(1 for _ in conllu.parse_incr(stream)))
-
-
-def mbert(path):
-    """The peer: a transformers token classifier in fp32 on two cores, batched by length."""
-    import torch
-    from transformers import AutoModelForTokenClassification, AutoTokenizer
-
-    torch.set_num_threads(2)
-    tokenizer = AutoTokenizer.from_pretrained(MBERT)
-    model = AutoModelForTokenClassification.from_pretrained(MBERT, num_labels=20).eval()
-    sentences = [list(sentence.forms) for sentence in phraseme.read(path)]
-
-    @torch.inference_mode()
-    def tag(sentences):
-        pieces = sorted(tokenizer(sentences, is_split_into_words=True)["input_ids"], key=len)
-        for start in range(0, len(pieces), 16):
-            padded = tokenizer.pad({"input_ids": pieces[start : start + 16]}, return_tensors="pt")
-            model(**padded).logits.argmax(-1)
-
-    tag(sentences[:8])
-    return timed(lambda: tag(sentences))
 
 
 def mumuls(path):
