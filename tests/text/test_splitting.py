@@ -7,6 +7,7 @@ from phraseme import Sentence
 from phraseme.formats import blocks
 from phraseme.text.learning import learn_splitter
 from phraseme.text.lemmas import fold
+from phraseme.text.words import Splitter
 
 TRICKY = "aB1 .,'’-\"(\n\r\t\u2028\x85\u0301\u200b\u00ad\ufeffİ中😀#_"
 
@@ -105,3 +106,16 @@ def test_splits_are_learnt_from_a_corpus():
 def test_chinese_is_split_by_the_words_of_the_corpus():
     splitter = learn_splitter([Sentence.from_words(["我们", "做出", "了", "决定", "。"])], "zh")
     assert splitter.sentence("他做出决定了。").forms == ["他", "做出", "决定", "了", "。"]
+
+
+@given(st.text(st.characters(max_codepoint=0x300, categories=["L"]), min_size=1, max_size=8))
+def test_the_short_cut_for_letters_gives_the_usual_tokens(chunk):
+    tokens = [chunk[start:end] for start, end in Splitter().tokens(chunk)]
+    assert Splitter().sentence(chunk).forms == tokens
+
+
+def test_a_full_cache_of_chunks_changes_nothing(monkeypatch):
+    text = "One,  two and\tthree; one, two."
+    expected = Splitter().sentence(text, 7)
+    monkeypatch.setattr("phraseme.text.words.CACHED_WORDS", 2)
+    assert Splitter().sentence(text, 7) == expected
