@@ -89,9 +89,7 @@ def build(recipe: Recipe, trees: str) -> Model:
         model = Model(card, DictionaryOnly(), {language: words.splitter}, {language: headwords})
     card = replace(
         model.card,
-        categories=dict(
-            (Counter(model.card.categories) + Counter(dictionary.categories)).most_common()
-        ),
+        entries=dict(Counter(dictionary.categories).most_common()),
         data=credits.of(recipe, model.card.data, len(dictionary.headwords)),
         licence=credits.licence(recipe),
         scores={},
@@ -132,6 +130,16 @@ def main():
                 [recipe.name, name + kinds, *map(percent, (score.precision, score.recall, score.f))]
             )
             print(*rows[-1], file=sys.stderr, flush=True)
+        if not scores:
+            score = measure.on_held_out_labels(model, *examples(recipe)[1:])
+            scores[recipe.language] = {"method": measure.HELD_OUT, **score.as_json()}
+            rows.append(
+                [
+                    recipe.name,
+                    measure.HELD_OUT,
+                    *map(percent, (score.precision, score.recall, score.f)),
+                ]
+            )
         if not arguments.measure_only:
             storage.save(replace(model, card=replace(model.card, scores=scores)), folder)
     note = "† The file does not record spacing, so its words are joined by spaces."

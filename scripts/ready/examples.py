@@ -17,13 +17,14 @@ from scripts.ready.recipe import HERE, Recipe
 from scripts.ready.review import place
 
 _MOST_SENTENCES = 20_000
+_HELD_OUT = 10
 _OVERLAP = 0.6
 
 
 @dataclass(frozen=True)
 class Examples:
     source: str
-    """labels, target, treebank, verbal or all: who judged, and what they marked."""
+    """labels, held out, target, treebank, verbal or all: who judged, and what they marked."""
     fit: Fit
     by_fit: np.ndarray
     labels: np.ndarray
@@ -40,7 +41,9 @@ def examples_of(recipe: Recipe, words: Words, lexicon: Lexicon) -> list[Examples
         stride = 1 + len(sentences) // _MOST_SENTENCES if source != "target" else 1
         return list(_judged(source, lexicon, morphology, sentences[::stride], judge))
 
-    found = judged("labels", *_model_labels(recipe, words, lexicon))
+    labelled, judge = _model_labels(recipe, words, lexicon)
+    found = judged("held out", labelled[::_HELD_OUT], judge)
+    found += judged("labels", [s for at, s in enumerate(labelled) if at % _HELD_OUT], judge)
     for sentences in recipe.corpora.values():
         categories = {mwe.category.partition(".")[0] for s in sentences for mwe in s.mwes}
         marks_all = sum(not is_verbal(c) and c not in ("LVC", "VPC") for c in categories) > 2
@@ -77,12 +80,11 @@ def _judged(source, lexicon, morphology, sentences, judge: Judge) -> Iterator[Ex
 
 
 def _model_labels(recipe: Recipe, words: Words, lexicon: Lexicon) -> tuple[list[Sentence], Judge]:
-    labels = {}
+    labels, usable = {}, recipe.text_files
     for name, line, start, end, headword, mark in texts.table(
         HERE / "labels" / f"{recipe.language}.tsv"
     ):
-        is_usable = name in recipe.text_files
-        if is_usable and (entry := lexicon.ids.get(identity(headword))) is not None:
+        if name in usable and (entry := lexicon.ids.get(identity(headword))) is not None:
             labels[name, int(line), int(start), int(end), entry] = mark == "y"
     sentences = [
         words.splitter.sentence(texts.lines(recipe.data, name)[line - 1], origin=(name, line))

@@ -5,6 +5,9 @@ from itertools import pairwise
 
 from phraseme import Sentence, Tagger
 from phraseme.evaluation.measures import Score
+from phraseme.lexicon.joining import THRESHOLD
+from phraseme.models.storage import Model
+from scripts.ready.examples import Examples
 
 
 def has_spacing(sentences: Sequence[Sentence]) -> bool:
@@ -40,3 +43,18 @@ def score(
     truth, raw = covered(gold, shifts), tagger.tag(text)
     found = covered(raw, [0] * len(raw))
     return Score(len(found & truth), len(found), len(truth))
+
+
+HELD_OUT = "model-labelled matches that training never saw, of entries that were reviewed"
+
+
+def on_held_out_labels(model: Model, groups: Sequence[Examples]) -> Score:
+    """For a language with no test file. What the dictionary lacks is not counted as missed."""
+    [dictionary] = model.dictionaries.values()
+    right = found = true = 0
+    for group in (group for group in groups if group.source == "held out"):
+        rows = group.fit.entries < len(dictionary.headwords)
+        passed = dictionary.scorer(group.fit[rows], group.by_fit[rows]) >= THRESHOLD
+        right += int((passed & group.labels[rows]).sum())
+        found, true = found + int(passed.sum()), true + int(group.labels.sum())
+    return Score(right, found, true)

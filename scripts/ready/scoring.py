@@ -92,7 +92,7 @@ def scored(lexicon: Lexicon, groups: Sequence[Examples], trees: str) -> Dictiona
     forest, evidence, kept = read_trees(trees), lexicon.evidence, lexicon.kept
     keys, offsets, labels, weights = [np.zeros((len(TEMPLATES), 0), np.uint64)], [[]], [[]], [[]]
     for group in groups:
-        if (rows := group.fit.entries < kept).any():
+        if group.source in _OWN_WEIGHTS and (rows := group.fit.entries < kept).any():
             fit = group.fit[rows]
             features = tree_features(forest.feature_name(), evidence, fit, group.by_fit[rows])
             keys.append(context_keys(TEMPLATES, evidence, fit))

@@ -149,9 +149,15 @@ def render(sentences: Iterable[Sentence], format: str, original: Source | None) 
 
 
 def write_rendered(
-    rendered: Iterable[Any], path: StrPath, format: str, original: Source | None = None
+    rendered: Iterable[Any],
+    path: StrPath,
+    format: str,
+    original: Source | None = None,
+    language: str = "",
 ) -> None:
-    if original is None:
+    if format == "html":
+        emit(html.page(rendered, language), path)
+    elif original is None:
         emit(WRITERS[format].frame(rendered), path, trusted=format == "terminal")
     elif not is_terminal(path):
         with files.writing(path) as stream:

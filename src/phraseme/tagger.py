@@ -25,6 +25,7 @@ from phraseme.errors import InputError, ModelError, UsageError
 from phraseme.files import StrPath
 from phraseme.finder import Finder
 from phraseme.formats import Source
+from phraseme.formats.plain import MAX_SENTENCE_WORDS
 from phraseme.languages import NAMES, UNKNOWN, language_code
 from phraseme.lexicon.cache import indexed
 from phraseme.lexicon.dictionary import Dictionary
@@ -39,7 +40,6 @@ from phraseme.text.words import Splitter
 
 T = TypeVar("T")
 
-MAX_SENTENCE_WORDS = 200_000
 _BATCH_WORDS = 20_000
 
 
@@ -159,9 +159,11 @@ class Tagger:
         *,
         encoding: str = "utf-8",
         lines: bool = False,
+        column: str | None = None,
     ) -> Iterator[Sentence]:
         """Stream the tagged sentences of a file in any format that `read` takes."""
-        return self.stream(Source(path, format, encoding, lines).sentences(self.splitter))
+        source = Source(path, format, encoding, lines, column=column)
+        return self.stream(source.sentences(self.splitter))
 
     def split(self, text: str, *, lines: bool = False) -> Iterator[Sentence]:
         """Untagged sentences, split into words as the training corpus was."""

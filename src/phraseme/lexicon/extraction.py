@@ -118,7 +118,7 @@ class Extraction:
         """Count the MWEs of annotated sentences, and those that the tagger finds in the others."""
         own = _own_expressions(tagger) if tagger else frozenset()
         forms: Counter[str] = Counter()
-        for sentence in _with_mwes(sentences, tagger):
+        for sentence in map(Sentence.without_markup, _with_mwes(sentences, tagger)):
             forms.update(sentence.forms)
             if len(forms) > _HELD_FORMS:
                 self.words.add(forms)

@@ -14,14 +14,13 @@ from phraseme.systems.settings import settings_for
 
 DEFAULT_SYSTEM = "fast"
 NON_COMMERCIAL = ("cs", "el", "eu", "fa", "he", "hi", "it", "lt", "pt", "sl", "tr")
+"""The languages of the non-commercial package. Once installed, its models come before ours."""
 INSTALL_NON_COMMERCIAL = "pip install ./packages/phraseme-models-nc"
 
 _OWN = f"{__name__}.ready"
 
 
-def _homes() -> Iterator[Path]:
-    """Ours comes first, so that loading one of ours does not wait for a scan of all packages."""
-    yield Path(__file__).parent / "ready"
+def _others() -> Iterator[Path]:
     from importlib.metadata import entry_points
 
     for package in sorted({entry.module for entry in entry_points(group="phraseme.models")}):
@@ -29,12 +28,24 @@ def _homes() -> Iterator[Path]:
             yield from map(Path, found.submodule_search_locations or ())
 
 
+def _in(home: Path) -> Iterator[tuple[tuple[str, str], Path]]:
+    for path in sorted(home.glob(f"*/{CARD}")):
+        card = read_card(path.parent)
+        for language in card.languages:
+            yield (language, card.system), path.parent
+
+
 def _ready() -> Iterator[tuple[tuple[str, str], Path]]:
-    for home in _homes():
-        for path in sorted(home.glob(f"*/{CARD}")):
-            card = read_card(path.parent)
-            for language in card.languages:
-                yield (language, card.system), path.parent
+    """Ours come first, so that loading one of ours does not wait for a scan of all packages."""
+    yielding = []
+    for key, folder in _in(Path(__file__).parent / "ready"):
+        if key[0] in NON_COMMERCIAL:
+            yielding.append((key, folder))
+        else:
+            yield key, folder
+    for home in _others():
+        yield from _in(home)
+    yield from yielding
 
 
 def catalogue() -> dict[tuple[str, str], Path]:

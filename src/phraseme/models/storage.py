@@ -43,6 +43,8 @@ class Card:
     licence: str = ""
     files: Mapping[str, str] = field(default_factory=dict)
     """The SHA-256 of each of the model's other files, as last saved."""
+    entries: Mapping[str, int] = field(default_factory=dict)
+    """How many entries of each category its dictionary has."""
     has_corpus: bool = True
     """False for a model that is only a dictionary."""
     version: int = FORMAT_VERSION
@@ -129,6 +131,7 @@ def _checked(card: Card) -> Card:
         ("licence", card.licence, str),
         ("data", card.data, list),
         *(("categories", count, int) for count in card.categories.values()),
+        *(("entries", count, int) for count in card.entries.values()),
         *(("files", digest, str) for digest in card.files.values()),
     ]
     for source in card.data:

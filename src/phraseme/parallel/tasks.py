@@ -56,7 +56,11 @@ class Tagging:
         return list(output.render(results, self.format, self.original))
 
     def finish(self, results: Iterable[list[Any]], path: StrPath) -> None:
-        output.write_rendered(chain.from_iterable(results), path, self.format, self.original)
+        rendered, language = (
+            chain.from_iterable(results),
+            self.tagger.language if self.tagger else "",
+        )
+        output.write_rendered(rendered, path, self.format, self.original, language)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +83,7 @@ class Extracting:
 
     def _chosen(self, sentence: Sentence) -> Sentence:
         wanted = tuple(mwe for mwe in sentence.mwes if self.kinds.wants(mwe.category))
-        return (replace(sentence, mwes=wanted) if sentence.mwes else sentence).without_markup()
+        return replace(sentence, mwes=wanted) if sentence.mwes else sentence
 
     def finish(self, results: Iterable[Extraction], path: StrPath) -> None:
         total = Extraction()

@@ -12,21 +12,22 @@ _FIGURES = ("precision", "recall", "f")
 
 
 def _finds(card: Card) -> str:
-    return "verbal MWEs only" if all(map(is_verbal, card.categories)) else "all kinds of MWE"
+    is_narrow = all(map(is_verbal, [*card.categories, *card.entries]))
+    return "verbal MWEs only" if is_narrow else "all kinds of MWE"
 
 
 def models_table(cards: Sequence[Card]) -> Table:
     rows = [
-        [code, NAMES.get(code, code), _finds(card)]
+        [code, NAMES.get(code, code), f"{sum(card.entries.values()):,}"]
         + [percent(card.scores[code][name]) for name in _FIGURES]
-        + [card.licence]
+        + [card.licence.partition(";")[0]]
         for card in cards
         for code in card.languages
     ]
-    note = "MWE-based scores on test data; `phraseme models LANG` gives the details."
+    note = "Each is scored on other data; `phraseme models LANG` says how."
     if absent := sorted(set(models.NON_COMMERCIAL) - {row[0] for row in rows}):
         note += f" For {', '.join(absent)} (non-commercial): {models.INSTALL_NON_COMMERCIAL}"
-    return Table("", ["lang", "language", "finds", "P", "R", "F", "licence"], rows, note)
+    return Table("", ["lang", "language", "entries", "P", "R", "F", "licence"], rows, note)
 
 
 def card_text(card: Card) -> str:
@@ -47,8 +48,13 @@ def card_text(card: Card) -> str:
         details += [f"Marks only: {source['marks']}"] if "marks" in source else []
         details += [source[key] for key in ("authors", "licence") if key in source]
         language = f" ({source['language']})" if "language" in source else ""
-        lines.append(f"- {source['name']}{language}: {'. '.join(details)}.")
-    categories = [[name, LABELS.get(name, ""), str(n)] for name, n in card.categories.items()]
+        lines.append(f"- {source['name']}{language}: {'. '.join(filter(None, details))}.")
+    counts = {"in training": card.categories, "in the dictionary": card.entries}
+    counts = {title: own for title, own in counts.items() if own}
+    categories = [
+        [name, LABELS.get(name, ""), *(str(own.get(name, 0)) for own in counts.values())]
+        for name in {**card.categories, **card.entries}
+    ]
     scores = [
         [code, figures["method"], *(percent(figures[name]) for name in _FIGURES)]
         for code, figures in card.scores.items()
@@ -57,7 +63,7 @@ def card_text(card: Card) -> str:
         "",
         "## Categories",
         "",
-        Table("", ["category", "meaning", "in training"], categories).markdown(),
+        Table("", ["category", "meaning", *counts], categories).markdown(),
     ]
     lines += [
         "## MWE-based scores",

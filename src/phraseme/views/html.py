@@ -84,7 +84,8 @@ def marked(passage: Passage, mwes: Sequence[Mwe], notes: Sequence[str] = (), dat
 
 
 def render(sentence: Sentence) -> str:
-    return marked(sentence.passage, sentence.mwes)
+    plain = sentence.without_markup()
+    return marked(plain.passage, plain.mwes)
 
 
 def sections(rendered: Iterable[str]) -> Iterator[str]:
