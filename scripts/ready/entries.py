@@ -9,8 +9,8 @@ from pathlib import Path
 from phraseme import Entry
 from phraseme.categories import is_verbal
 from phraseme.lexicon.entries import identity
+from phraseme.lexicon.members import EntryParser, Member, Role, Unmatchable
 from phraseme.lexicon.morphology import WordClass
-from phraseme.lexicon.patterns import Compiler, Member, Role, Unmatchable
 from phraseme.text.lemmas import lemmatizer, regular
 from scripts.ready import texts
 
@@ -81,21 +81,19 @@ def dictionary_rows(data: Path, language: str) -> Iterator[Row]:
                 yield Row(expression, source, category, tags, gloss)
 
 
-def merge(rows: Sequence[Row], compiler: Compiler, attested: Counter[str]) -> list[Merged]:
+def merge(rows: Sequence[Row], parser: EntryParser, attested: Counter[str]) -> list[Merged]:
     """Spellings that match the same words are one entry, under the most trusted of them."""
     by_spelling: dict[str, list[Row]] = {}
     for row in sorted(rows, key=lambda row: SOURCES.index(row.source)):
-        if row.source == "review" or not _is_junk(row, compiler):
+        if row.source == "review" or not _is_junk(row, parser):
             by_spelling.setdefault(identity(row.expression), []).append(row)
     merged: dict[tuple, Merged] = {}
     for own in by_spelling.values():
         try:
-            entry, members = _categorised(own, compiler)
+            entry, members = _categorised(own, parser)
         except Unmatchable:
             continue
-        if _is_multiword(members, own, compiler) and _has_real_words(
-            members, own, compiler, attested
-        ):
+        if _is_multiword(members, own, parser) and _has_real_words(members, own, parser, attested):
             merged.setdefault(signature(members), Merged(entry, members)).rows.extend(own)
     for each in merged.values():
         each.rows.sort(key=lambda row: SOURCES.index(row.source))
@@ -112,8 +110,8 @@ def signature(members: Sequence[Member]) -> tuple:
     return (*moving, "", *fixed, *slots)
 
 
-def _is_junk(row: Row, compiler: Compiler) -> bool:
-    own, words = compiler.morphology.profile, row.expression.split()
+def _is_junk(row: Row, parser: EntryParser) -> bool:
+    own, words = parser.morphology.profile, row.expression.split()
     words = [word for word in words if word.lower() not in own.slots]
     if not words or len(words) > _MOST_WORDS or _JUNK.search(" ".join(words)):
         return True
@@ -125,7 +123,7 @@ def _is_junk(row: Row, compiler: Compiler) -> bool:
     return any(capitals) and (row.category in ("NID", "") or all(capitals))
 
 
-def _is_multiword(members: Sequence[Member], rows: Sequence[Row], compiler: Compiler) -> bool:
+def _is_multiword(members: Sequence[Member], rows: Sequence[Row], parser: EntryParser) -> bool:
     is_translation = all(row.source.endswith("-trans") for row in rows)
     if (
         is_translation
@@ -136,44 +134,44 @@ def _is_multiword(members: Sequence[Member], rows: Sequence[Row], compiler: Comp
     if len(members) > 1:
         verb = next((m for m in members if m.role == Role.VERB), None)
         has_clitic = verb is not None and any(m.role == Role.CLITIC for m in members)
-        return " " in rows[0].expression or (has_clitic and compiler.is_cited(verb.form))
-    return members[0].role == Role.VERB and compiler.separated(members[0].key) is not None
+        return " " in rows[0].expression or (has_clitic and parser.is_cited(verb.form))
+    return members[0].role == Role.VERB and parser.morphology.separated(members[0].key) is not None
 
 
-def _has_real_words(members, rows, compiler: Compiler, attested: Counter[str]) -> bool:
+def _has_real_words(members, rows, parser: EntryParser, attested: Counter[str]) -> bool:
     """A noun phrase of words that neither the text nor the lemma dictionary has is a species."""
-    known = lemmatizer(compiler.morphology.language)
+    known = lemmatizer(parser.morphology.language)
     is_term = all(row.category in ("NID", "") and "idiom" not in row.tags for row in rows)
     if not is_term or any(row.source in ("wiktionary", "review") for row in rows):
         return True
     return all(m.form in attested or known(m.form) for m in members)
 
 
-def _categorised(rows: Sequence[Row], compiler: Compiler) -> tuple[Entry, list[Member]]:
+def _categorised(rows: Sequence[Row], parser: EntryParser) -> tuple[Entry, list[Member]]:
     expression = rows[0].expression
     stated = next((row.category for row in rows if row.source == "review" and row.category), "")
     votes = Counter[str]()
     for row in rows:
         votes[row.category] += (1 if row.source.endswith("-trans") else 3) * bool(row.category)
     told = stated or ("VID" if votes["VID"] >= 3 else votes.most_common(1)[0][0])
-    members = compiler.members(Entry(expression, told))
+    members = parser.members(Entry(expression, told))
     verb = next((member for member in members if member.role == Role.VERB), None)
     if stated:
         category = stated
     elif verb and (not told or is_verbal(told)):
-        category = _verbal_category(members, verb, rows, compiler)
+        category = _verbal_category(members, verb, rows, parser)
     else:
         if len(members) < 2:
             raise Unmatchable("one word")
         category = told if told and not is_verbal(told) else _category_by_shape(members)
-        members = compiler.members(Entry(expression, category))
+        members = parser.members(Entry(expression, category))
     if verb is None and is_verbal(category):
         raise Unmatchable("no verb")
     return Entry(expression, category), members
 
 
-def _verbal_category(members, verb: Member, rows: Sequence[Row], compiler: Compiler) -> str:
-    own = compiler.morphology.profile
+def _verbal_category(members, verb: Member, rows: Sequence[Row], parser: EntryParser) -> str:
+    own = parser.morphology.profile
     reflexives = [f"+{reflexive}" for reflexive in own.reflexives]
     rest = [m for m in members if m is not verb and m.key not in reflexives]
     content = [m for m in rest if m.word_class != WordClass.ARTICLE]

@@ -14,9 +14,9 @@ from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.entries import identity
 from phraseme.lexicon.fit import Fit
 from phraseme.lexicon.headwords import key_of_use
+from phraseme.lexicon.members import EntryParser, Member, Role
 from phraseme.lexicon.morphology import Morphology, WordClass
 from phraseme.lexicon.parts import Analyser
-from phraseme.lexicon.patterns import Compiler, Member, Role
 from phraseme.lexicon.scorer import HOPELESS_FIT
 from phraseme.text.learning import learn_splitter
 from phraseme.text.lemmas import fold
@@ -57,8 +57,8 @@ class Words:
     def total(self) -> int:
         return self.forms.total()
 
-    def compiler(self) -> Compiler:
-        return Compiler(Morphology(**self.morphology), self.splitter)
+    def parser(self) -> EntryParser:
+        return EntryParser(Morphology(**self.morphology), self.splitter)
 
 
 @dataclass(frozen=True)
@@ -110,10 +110,12 @@ def learn_words(recipe: Recipe) -> Words:
         keys.update(
             dict.fromkeys({form, *morphology.readings.get(form, [table.get(form, form)])}, count)
         )
-    compiler = Compiler(morphology, splitter)
+    parser = EntryParser(morphology, splitter)
     lemmas = sorted(keys.keys() | morphology.verbs) if morphology.profile.separable else []
     separable = [
-        w for w in lemmas if compiler.separated(w) and morphology.is_verb(w) and w.isalpha()
+        w
+        for w in lemmas
+        if parser.morphology.separated(w) and morphology.is_verb(w) and w.isalpha()
     ]
     direction = replace(recipe, name="all").kept(
         "direction", lambda: abstractness.learn_direction(data)
@@ -168,7 +170,7 @@ def reviews(language: str) -> dict[str, tuple[int, str, str, str]]:
 
 
 def build_lexicon(recipe: Recipe, words: Words) -> Lexicon:
-    compiler, reviewed = words.compiler(), reviews(recipe.language)
+    parser, reviewed = words.parser(), reviews(recipe.language)
     rows = [*dictionary_rows(recipe.data, recipe.language), *corpus_rows(recipe)]
     rows += [Row(lemma, "lemmas", "VID") for lemma in words.separable]
     renamed = {identity(old): new for old, (_, _, new, _) in reviewed.items() if new}
@@ -180,7 +182,7 @@ def build_lexicon(recipe: Recipe, words: Words) -> Lexicon:
     ]
     for headword, (verdict, category, better, meaning) in reviewed.items():
         rows.append(Row(better or headword, "review", category, [str(verdict)], meaning))
-    merged = merge(rows, compiler, words.forms)
+    merged = merge(rows, parser, words.forms)
     seen = {
         key_of_use([s.forms[i] for i in m.words], m.category, recipe.language)
         for part in recipe.corpora.values()
@@ -198,10 +200,10 @@ def build_lexicon(recipe: Recipe, words: Words) -> Lexicon:
 
     merged = _without_governed(merged)
     merged.sort(key=lambda each: (is_dropped(each), each.entry.expression))
-    dictionary = Dictionary.build([m.entry for m in merged], compiler, words.keys.__getitem__)
+    dictionary = Dictionary.build([m.entry for m in merged], parser, words.keys.__getitem__)
     uses, tight = np.zeros((2, len(merged)))
     for _, fit, scores in matches(
-        dictionary, compiler.morphology, sample_sentences(recipe, words.splitter)
+        dictionary, parser.morphology, sample_sentences(recipe, words.splitter)
     ):
         np.add.at(uses, fit.entries, scores)
         np.add.at(tight, fit.entries, scores > _TIGHT)

@@ -31,7 +31,7 @@ from phraseme.lexicon.cache import indexed
 from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.entries import Entry
 from phraseme.lexicon.headwords import Headwords
-from phraseme.lexicon.patterns import Compiler
+from phraseme.lexicon.members import EntryParser
 from phraseme.lexicon.reading import Lexicon, entries_of
 from phraseme.models import storage
 from phraseme.models.storage import Card, Model
@@ -87,8 +87,8 @@ class Tagger:
     def _users_list(self) -> Dictionary | None:
         if not self.options.lexicon:
             return None
-        compiler = Compiler(self.model.morphology(self.language), self.splitter)
-        return indexed(self.options.lexicon, compiler, self._model_fingerprint)
+        parser = EntryParser(self.model.morphology(self.language), self.splitter)
+        return indexed(self.options.lexicon, parser, self._model_fingerprint)
 
     @property
     def card(self) -> Card:

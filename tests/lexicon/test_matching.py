@@ -12,9 +12,10 @@ from phraseme import Entry, Sentence
 from phraseme.lexicon import cache as index_cache
 from phraseme.lexicon import index
 from phraseme.lexicon.dictionary import Dictionary
+from phraseme.lexicon.members import EntryParser
 from phraseme.lexicon.morphology import Morphology
 from phraseme.lexicon.parts import Analyser
-from phraseme.lexicon.patterns import Compiler
+from phraseme.lexicon.patterns import patterns_of
 from phraseme.systems.dictionary_only import DictionaryOnly
 from phraseme.tagger import Options, Tagger
 from phraseme.text.words import Splitter
@@ -153,9 +154,13 @@ def plain_matches(steps, forms):
 )
 def test_the_index_finds_what_a_plain_search_finds(entries, texts):
     morphology = Morphology(language="und", verbs=frozenset(["va", "vb"]))
-    compiler = Compiler(morphology, Splitter())
-    members = (compiler.members(Entry(" ".join(entry))) for entry in entries)
-    patterns = [pattern for own in members for pattern in compiler.patterns(own, "", commonness)]
+    parser = EntryParser(morphology, Splitter())
+    members = (parser.members(Entry(" ".join(entry))) for entry in entries)
+    patterns = [
+        pattern
+        for own in members
+        for pattern in patterns_of(own, "", parser.morphology, commonness)
+    ]
     built = index.Index.build(list(enumerate(patterns)))
     parts = Analyser(morphology)([Sentence.from_words(text) for text in texts])
     ours = {

@@ -15,33 +15,33 @@ import orjson
 from phraseme import files
 from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.entries import Entry
-from phraseme.lexicon.patterns import Compiler
+from phraseme.lexicon.members import EntryParser
 
 LONG_LIST = 2000
 _MOST_KEPT = 8
 
 
-def indexed(entries: Sequence[Entry], compiler: Compiler, model: Callable[[], str]) -> Dictionary:
-    """``model`` gives a fingerprint of all that the compiler has from its model."""
+def indexed(entries: Sequence[Entry], parser: EntryParser, model: Callable[[], str]) -> Dictionary:
+    """``model`` gives a fingerprint of all that the parser has from its model."""
     if len(entries) < LONG_LIST:
-        dictionary = Dictionary.build(entries, compiler)
+        dictionary = Dictionary.build(entries, parser)
     else:
-        dictionary = _cached(entries, compiler, model())
+        dictionary = _cached(entries, parser, model())
     if dictionary.unmatchable:
         warnings.warn(_unmatchable(dictionary), stacklevel=4)
     return dictionary
 
 
-def _cached(entries: Sequence[Entry], compiler: Compiler, model: str) -> Dictionary:
+def _cached(entries: Sequence[Entry], parser: EntryParser, model: str) -> Dictionary:
     rows = [(entry.expression, entry.category, entry.meaning) for entry in entries]
-    digest = hashlib.sha256(orjson.dumps([model, compiler.morphology.profile, rows]))
-    # Another release may compile an entry otherwise.
+    digest = hashlib.sha256(orjson.dumps([model, parser.morphology.profile, rows]))
+    # Another release may read an entry otherwise.
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
     path = files.cache_folder() / f"{digest.hexdigest()[:32]}.npz"
     with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path) as arrays:
         return Dictionary.from_arrays(arrays)
-    dictionary = Dictionary.build(entries, compiler)
+    dictionary = Dictionary.build(entries, parser)
     # Where nothing can be written, the list is indexed each time.
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

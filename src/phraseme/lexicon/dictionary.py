@@ -1,7 +1,7 @@
 """An indexed list of entries: a model's dictionary, or a user's list."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -14,9 +14,10 @@ from phraseme.languages.profile import Profile
 from phraseme.lexicon.entries import Entry
 from phraseme.lexicon.fit import Fit, fit_scores, measure_fit
 from phraseme.lexicon.index import Index
+from phraseme.lexicon.members import EntryParser, Member, Unmatchable
 from phraseme.lexicon.morphology import WordClass
 from phraseme.lexicon.parts import Parts
-from phraseme.lexicon.patterns import Compiler, Member, Pattern, Unmatchable
+from phraseme.lexicon.patterns import Commonness, Pattern, patterns_of
 from phraseme.lexicon.scorer import MatchScorer
 
 _TEXTS = "headwords", "categories", "meanings"
@@ -43,21 +44,20 @@ class Dictionary:
     def build(
         cls,
         entries: Sequence[Entry],
-        compiler: Compiler,
-        commonness: Callable[[str], float] | None = None,
+        parser: EntryParser,
+        commonness: Commonness | None = None,
     ) -> "Dictionary":
-        """``commonness`` ranks words, so that each pattern is sought from its rarest."""
         members: dict[int, list[Member]] = {}
         patterns: list[tuple[int, Pattern]] = []
         unmatchable = {}
         for number, entry in enumerate(entries):
             try:
-                members[number] = compiler.members(entry)
+                members[number] = parser.members(entry)
             except Unmatchable as error:
                 unmatchable[number] = str(error)
         commonness = cache(commonness or _commonness(members))
         for number, own in members.items():
-            variants = compiler.patterns(own, entries[number].category, commonness)
+            variants = patterns_of(own, entries[number].category, parser.morphology, commonness)
             patterns += [(number, pattern) for pattern in variants]
         columns = ((entry.expression, entry.category, entry.meaning) for entry in entries)
         texts = zip(*([" ".join(text.split()) for text in row] for row in columns), strict=True)
@@ -93,7 +93,7 @@ class Dictionary:
         )
 
 
-def _commonness(members: Mapping[int, Sequence[Member]]) -> Callable[[str], float]:
+def _commonness(members: Mapping[int, Sequence[Member]]) -> Commonness:
     """With no corpus to go by: function words are common, and so is what many entries have."""
     uses = Counter(member.key for own in members.values() for member in own)
     closed = {m.key for own in members.values() for m in own if m.word_class < WordClass.VERB}

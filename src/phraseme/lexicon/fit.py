@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from phraseme.arrays import Flags, Floats, Ints
 from phraseme.languages.profile import Profile
 from phraseme.lexicon.index import Index, Matches
+from phraseme.lexicon.members import Role
 from phraseme.lexicon.morphology import WordClass
 from phraseme.lexicon.parts import Parts
-from phraseme.lexicon.patterns import Role, Tie
+from phraseme.lexicon.patterns import Tie
 
 _AROUND_REFLEXIVE = np.array([*range(-12, 0), 1, 2, 3])
 _CONTEXTS = {"near": 4, "far": 15}
@@ -111,6 +112,7 @@ def measure_fit(matches: Matches, index: Index, parts: Parts, profile: Profile) 
     allowed = ~in_compound & (
         (features["agreement"] >= 0) | (is_unmarked & (not profile.verb_last))
     )
+    allowed &= ~(varied & index.is_rigid[steps] & real).any(1)
     if profile.capitalised_nouns:
         allowed &= ~(parts["capital"][verb] & (classes[verb - 1] > WordClass.PUNCTUATION))
     if profile.particles_close_clause:

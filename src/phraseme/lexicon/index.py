@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraseme.arrays import Arrays, Flags, Ints, expand
+from phraseme.lexicon.members import Role
 from phraseme.lexicon.parts import POSITION_BITS, Parts, key_of
-from phraseme.lexicon.patterns import Pattern, Role
+from phraseme.lexicon.patterns import Pattern
 
 _POSITION = (1 << POSITION_BITS) - 1
 _ROWS_AT_ONCE = 200_000
@@ -38,6 +39,7 @@ class Index:
     # By step, pattern after pattern. See `patterns.Step`.
     key: Ints
     form: Ints
+    is_rigid: Flags
     role: NDArray[np.int8]
     parent: NDArray[np.int8]
     tie: NDArray[np.int8]
@@ -61,6 +63,7 @@ class Index:
                 "entry": np.array([entry for entry, _ in filed], np.int64),
                 "size": np.array([len(pattern.steps) for _, pattern in filed], np.int64),
                 "without_articles": np.array([p.without_articles for _, p in filed], np.bool_),
+                "is_rigid": np.array([step.member.is_rigid for step in steps], np.bool_),
                 "vocabulary": vocabulary,
                 "key": ids[0::2],
                 "form": ids[1::2] - ids[0::2],

@@ -54,6 +54,8 @@ class Analysis:
     lemmas: list[str]
     """Every reading, the likeliest first."""
     enclitics: Sequence[str] = ()
+    spelling: str = ""
+    """Today's, if the word is not listed as it is written."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,12 +145,16 @@ class Morphology:
         lemmas = self._listed(part)
         if part.endswith(self._enclitics) and (found := self._with_enclitics(part, lemmas)):
             return found
-        lemmas += self._respelled(part) if not lemmas or part in lemmas else ()
-        for particle, rest in () if part in self.verbs else self.separations(part):
+        spelling = ""
+        if not lemmas or part in lemmas:
+            for spelling in self._respellings(part):
+                lemmas += self._listed(spelling)
+            spelling = spelling if part not in lemmas else ""
+        for particle, rest in () if part in self.verbs else self._separations(part):
             infix = next((i for i in self.profile.infixes if rest.startswith(i)), "")
             readings = self._listed(rest) + (self._listed(rest[len(infix) :]) if infix else [])
             lemmas += [particle + verb for verb in readings if self.is_verb(verb)]
-        return Analysis([*dict.fromkeys(lemmas)])
+        return Analysis([*dict.fromkeys(lemmas)], spelling=spelling)
 
     def _with_enclitics(self, word: str, lemmas: Sequence[str]) -> Analysis | None:
         """A listed word, such as *pintaste*, has clitics only on a form that takes them."""
@@ -156,7 +162,7 @@ class Morphology:
         if self.classes.get(word, WordClass.VERB) != WordClass.VERB:
             return None
         for host, enclitics in self._hosts(word):
-            readings = [*self._listed(host), *self._respelled(host)]
+            readings = [v for form in (host, *self._respellings(host)) for v in self._listed(form)]
             verbs = [v for v in readings if self.is_verb(v) and not v.endswith(self._enclitics)]
             takes_clitics = host.endswith(tuple(self.profile.hosts))
             is_stressed = unaccented(host[:-1]) != host[:-1] and not self._listed(host)
@@ -175,13 +181,12 @@ class Morphology:
         lemma = lemmatizer(self.language)(form)
         return [lemma.lower()] if lemma else []
 
-    def _respelled(self, form: str) -> Iterator[str]:
-        """The lemmas of an older, spoken or shortened spelling."""
+    def _respellings(self, form: str) -> Iterator[str]:
+        """The listed words of which a form may be an older, a spoken or a shortened spelling."""
         if form not in self.classes:
             for pattern, replacement in self.profile.respellings:
-                if (other := re.sub(pattern, replacement, form)) != form:
-                    lemmas = self._listed(other)
-                    yield from [*lemmas, other] if lemmas else ()
+                if (other := re.sub(pattern, replacement, form)) != form and self._listed(other):
+                    yield other
 
     def _hosts(self, word: str, taken: Sequence[str] = ()) -> Iterator[tuple[str, Sequence[str]]]:
         """What is left of a word without the clitics that it may end in, with those."""
@@ -191,12 +196,16 @@ class Morphology:
                     yield from self._hosts(host, [clitic, *taken])
                 yield host, [clitic, *taken]
 
-    def separations(self, word: str) -> Iterator[tuple[str, str]]:
+    def _separations(self, word: str) -> Iterator[tuple[str, str]]:
         """Each particle that a word starts with, and the rest."""
         if word.startswith(self._particles):
             for particle in self._particles:
                 if word.startswith(particle) and len(word) > len(particle) + 1:
                     yield particle, word[len(particle) :]
+
+    def separated(self, word: str) -> tuple[str, str] | None:
+        """The particle and the verb, if the word is made of such."""
+        return next((pair for pair in self._separations(word) if self.is_verb(pair[1])), None)
 
     def is_verb(self, lemma: str) -> bool:
         if lemma in self.verbs or lemma in self.profile.auxiliaries:

@@ -111,7 +111,12 @@ class Analyser:
             analysis = morphology.analyse(part)
             clitics = [part, *analysis.enclitics]
             stands_for = [key for c in clitics for key in morphology.clitic_keys.get(c, ())]
-            keys = [*map(key_of, dict.fromkeys([part, *stands_for, *analysis.lemmas]))]
+            keys = [
+                *map(
+                    key_of,
+                    dict.fromkeys([analysis.spelling or part, part, *stands_for, *analysis.lemmas]),
+                )
+            ]
             endings = 0
             for size in range(1, 5) if self._cues else ():
                 endings |= self._cues.get("-" + part[-size:], 0)

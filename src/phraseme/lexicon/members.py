@@ -1,0 +1,219 @@
+"""From an entry's spelling to its members: the fixed words, each with its key and its role."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from itertools import pairwise
+
+from phraseme.categories import NAME, NON_VERBAL, is_verbal
+from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
+from phraseme.lexicon.morphology import POSSESSIVE, Morphology, WordClass
+from phraseme.text.lemmas import fold, unaccented
+from phraseme.text.words import Splitter
+
+_SLOTS = ("...", "…", "*")
+_OPTIONAL = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_MOST_CLITICS = 4
+_UNINFLECTED = frozenset([NAME, "AdvID", "AdpID", "ConjID", "IntjID", "PronID"])
+
+
+class Unmatchable(ValueError):
+    """An entry that no text can match; the message gives the reason."""
+
+
+class Role(IntEnum):
+    WORD = 0
+    VERB = 1
+    CLITIC = 2
+    PARTICLE = 3
+    POSSESSIVE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    key: str
+    form: str
+    role: Role
+    word_class: WordClass
+    after_slot: bool = False
+    is_rigid: bool = False
+    """Whether only this very form matches."""
+
+
+@dataclass(frozen=True, slots=True)
+class EntryParser:
+    morphology: Morphology
+    splitter: Splitter
+
+    def members(self, entry: Entry) -> list[Member]:
+        """The entry's fixed words, in its order."""
+        words = self._words(_OPTIONAL.sub(" ", entry.expression))
+        if any(word == "/" for word, _ in words):
+            raise Unmatchable("alternatives that need a line each")
+        if len(words) > MAX_ENTRY_WORDS:
+            raise Unmatchable(f"more than {MAX_ENTRY_WORDS} words")
+        if not any(map(str.isalnum, "".join(word for word, _ in words))):
+            raise Unmatchable("no fixed word")
+        members = [self._member(*word, entry.category not in _UNINFLECTED) for word in words]
+        if (verb := self._verb(members, entry.category)) is not None:
+            members = self._around(members, verb)
+        else:
+            members = _fixed_after_preposition(members)
+        if sum(member.role == Role.CLITIC for member in members) > _MOST_CLITICS:
+            raise Unmatchable(f"more than {_MOST_CLITICS} clitics")
+        return members
+
+    def _words(self, expression: str) -> list[tuple[str, bool]]:
+        """Each part, and whether an open slot comes before it."""
+        own = self.morphology.profile
+        chunks = expression.split()
+        folded = [fold(chunk, self.morphology.language) for chunk in chunks]
+        single = [all(w in own.slots or w in _SLOTS for w in c.split("/")) for c in folded]
+        paired = list(single)
+        for at, pair in enumerate(pairwise(folded)):
+            if " ".join(pair) in own.slots:
+                paired[at : at + 2] = True, True
+        # In "something else" the placeholder is a word like any other.
+        for is_slot in paired, single, [word in _SLOTS for word in folded]:
+            fixed = [word for word, slot in zip(folded, is_slot, strict=True) if not slot]
+            if len(fixed) > 1 or any(map(self._is_compound, fixed)):
+                break
+        words: list[tuple[str, bool]] = []
+        after_slot = False
+        for chunk, word, slot in zip(chunks, folded, is_slot, strict=True):
+            after_slot |= slot
+            whole = word in own.possessives
+            for form in () if slot else [word] if whole else self.splitter.cut(chunk)[0]:
+                for part in self.morphology.parts(form):
+                    words.append((part, after_slot and bool(words)))
+                    after_slot = False
+        while words and not any(map(str.isalnum, words[-1][0])):
+            words.pop()
+        while words and not any(map(str.isalnum, words[0][0])):
+            words.pop(0)
+        return words
+
+    def _is_compound(self, word: str) -> bool:
+        """Whether one written word holds a verb and its particle or clitic."""
+        return bool(self.morphology.analyse(word).enclitics or self.morphology.separated(word))
+
+    def _member(self, part: str, after_slot: bool, inflects: bool) -> Member:
+        morphology = self.morphology
+        analysis = morphology.analyse(part)
+        lemmas, kind = analysis.lemmas, morphology.word_class(part, analysis.lemmas)
+        part = analysis.spelling or part
+        if part in morphology.profile.cited_possessives:
+            return Member(POSSESSIVE, part, Role.POSSESSIVE, kind, after_slot)
+        if not inflects or kind <= WordClass.ADVERB:
+            return Member(part, part, Role.WORD, kind, after_slot, is_rigid=True)
+        # Only an entry's own verb is conjugated: *giving up* is not in *gave up*.
+        bases = (lemma for lemma in lemmas if morphology.usual_class(lemma) > WordClass.VERB)
+        akin = [lemma for lemma in bases if lemma[0] == part[0] and kind > WordClass.VERB]
+        return Member(
+            part if part in akin or not akin else akin[0], part, Role.WORD, kind, after_slot
+        )
+
+    def _verb(self, members: Sequence[Member], category: str) -> int | None:
+        """Which member is the verb. With no category, only an infinitive in its usual place is."""
+        morphology, own = self.morphology, self.morphology.profile
+        if category == NAME or category in NON_VERBAL:
+            return None
+        order = range(len(members))[:: -1 if own.verb_last else 1]
+        places = [
+            at
+            for at, word in ((at, members[at].form) for at in order)
+            if word not in own.infinitive_markers
+            and (word not in morphology.clitic_keys or self.is_cited(word))
+        ]
+        if not is_verbal(category):
+            if not places or not self.is_cited((first := members[places[0]]).form):
+                return None
+            # A noun that can be a verb is one before a function word: "hand in", not "hand cream".
+            is_noun = first.word_class == WordClass.VERB_OR_OTHER and not own.infinitives
+            marked = any(member.word_class <= WordClass.PARTICLE for member in members)
+            return None if is_noun and not marked else places[0]
+        infinitives = (at for at in places if self.is_cited(members[at].form))
+        conjugated = (at for at in places if self._verb_lemma(members[at]))
+        return next(infinitives, next(conjugated, places[0] if places else None))
+
+    def is_cited(self, word: str) -> bool:
+        """Whether a word is a verb's lemma, perhaps with its particle or its clitics."""
+        morphology, analysis = self.morphology, self.morphology.analyse(word)
+        if analysis.enclitics:
+            # An Italian infinitive loses its last letter before a clitic.
+            host = unaccented(word.removesuffix("".join(analysis.enclitics)))
+            is_infinitive = host.endswith(tuple(morphology.profile.hosts[:1]))
+            return is_infinitive and unaccented(analysis.lemmas[0]).startswith(host)
+        return morphology.is_verb(word) or (
+            word not in morphology.classes and bool(self.morphology.separated(word))
+        )
+
+    def _verb_lemma(self, member: Member) -> str | None:
+        analysis, is_verb = self.morphology.analyse(member.form), self.morphology.is_verb
+        if not analysis.enclitics and (
+            is_verb(member.form) or self.morphology.separated(member.form)
+        ):
+            return member.form
+        return next(filter(is_verb, analysis.lemmas), None)
+
+    def _around(self, members: Sequence[Member], verb: int) -> list[Member]:
+        """Give the verb its role, and its clitics theirs."""
+        own, head = self.morphology.profile, members[verb]
+        lemma = self._verb_lemma(head) or head.key
+        cited = {
+            form: c
+            for c, forms in own.reflexives.items()
+            for form, cues in forms.items()
+            if not cues
+        }
+        cited |= {reflexive: reflexive for reflexive in own.reflexives}
+
+        def clitic(word: str) -> Member:
+            return Member(f"+{cited.get(word, word)}", word, Role.CLITIC, WordClass.PRONOUN)
+
+        placed = []
+        attached = verb + 1
+        for at, member in enumerate(members):
+            word = member.form
+            follows_clitic = at == attached and at > verb + 1
+            moves = word in own.clitics and (own.free_order or at < verb or follows_clitic)
+            if at == verb:
+                placed.append(replace(head, key=lemma, role=Role.VERB, is_rigid=False))
+                if lemma != word:
+                    placed += map(clitic, self.morphology.analyse(word).enclitics)
+            elif at == 0 and word in own.infinitive_markers:
+                continue
+            elif (word in cited and not self._is_governed(members, at)) or (
+                moves and not self._opens_phrase(members, at, verb)
+            ):
+                placed.append(clitic(word))
+                attached = at + 1 if at > verb else attached
+            else:
+                placed.append(member)
+        return placed
+
+    def _is_governed(self, members: Sequence[Member], at: int) -> bool:
+        """After a preposition, as in *an sich*, a reflexive stays with it."""
+        return at > 0 and members[at - 1].word_class == WordClass.PREPOSITION
+
+    def _opens_phrase(self, members: Sequence[Member], at: int, verb: int) -> bool:
+        """An article or preposition before its noun is no clitic, though it looks like one."""
+        leans = members[at].word_class in (WordClass.ARTICLE, WordClass.PREPOSITION)
+        return (
+            leans
+            and at + 1 not in (verb, len(members))
+            and members[at + 1].word_class > WordClass.ADVERB
+        )
+
+
+def _fixed_after_preposition(members: list[Member]) -> list[Member]:
+    """*tipo de sangre* has a plural, but only in its head."""
+    classes = [member.word_class for member in members]
+    head = (
+        classes.index(WordClass.PREPOSITION) if WordClass.PREPOSITION in classes else len(classes)
+    )
+    fixed = (
+        replace(m, key=m.form, is_rigid=True) if m.role == Role.WORD else m for m in members[head:]
+    )
+    return [*members[:head], *fixed]
