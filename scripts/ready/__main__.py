@@ -73,6 +73,7 @@ def build(recipe: Recipe, trees: str) -> Model:
         scoring.scored(*examples(recipe), trees),
         Morphology(**words.morphology),
     )
+    dictionary = replace(dictionary, new_margin=recipe.new_margin)
     if recipe.train:
         model = corpus_model(recipe)
         corpus = [sentence for part in recipe.corpora.values() for sentence in part]

@@ -154,6 +154,15 @@ def _categorised(rows: Sequence[Row], parser: EntryParser) -> tuple[Entry, list[
     for row in rows:
         votes[row.category] += (1 if row.source.endswith("-trans") else 3) * bool(row.category)
     told = stated or ("VID" if votes["VID"] >= 3 else votes.most_common(1)[0][0])
+    # A translation has the part of speech of what it translates.
+    told = (
+        ""
+        if not stated
+        and votes[told] < 3
+        and not is_verbal(told)
+        and parser.morphology.class_of(expression.split()[0]) == WordClass.VERB
+        else told
+    )
     members = parser.members(Entry(expression, told))
     verb = next((member for member in members if member.role == Role.VERB), None)
     if stated:

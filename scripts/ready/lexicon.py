@@ -255,6 +255,20 @@ def _verdict(merged: Merged) -> int:
     return max((int(row.tags[0]) for row in merged.rows if row.source == "review"), default=-1)
 
 
+def _is_figurative(merged: Merged) -> bool:
+    """Whether it is an idiom, which a literal use of its words would not be."""
+    category, has_noun = (
+        merged.entry.category,
+        any(m.role == Role.WORD and m.word_class > WordClass.VERB for m in merged.members),
+    )
+    is_idiom = any("idiom" in row.tags for row in merged.rows) and category in (
+        "NID",
+        "AdjID",
+        "AdvID",
+    )
+    return has_noun and (category == "VID" or is_idiom)
+
+
 def _evidence(merged: Merged, uses: float, tight: float, words: Words) -> dict[str, int]:
     """Small whole numbers. Frequencies are in doublings of uses per million words."""
 
@@ -273,6 +287,7 @@ def _evidence(merged: Merged, uses: float, tight: float, words: Words) -> dict[s
     return {
         "category": list(LABELS).index(merged.entry.category),
         "is_verbal": is_verbal(merged.entry.category),
+        "is_figurative": _is_figurative(merged),
         "verdict": _verdict(merged),
         **{f"in_{group}": len(sources.intersection(own)) for group, own in _GROUPS.items()},
         **{f"tagged_{tag.replace('-', '_')}": tag in tags for tag in _TAGS},

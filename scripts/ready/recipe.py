@@ -39,6 +39,8 @@ class Recipe:
     """Files of the reading benchmark whose sentences the corpora share."""
     precision: float = 0.75
     """Readers mind a false MWE more than a missed one."""
+    new_margin: float = 0.0
+    """See `Dictionary`."""
     hyphen_marks_clitic: bool = False
 
     @property

@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from phraseme.boosting import read_trees
 from phraseme.lexicon.dictionary import Dictionary
-from phraseme.lexicon.scorer import TEMPLATES, MatchScorer, context_keys, tree_features
+from phraseme.lexicon.scorer import TEMPLATES, Literalness, MatchScorer, context_keys, tree_features
 from scripts.ready.examples import Examples
 from scripts.ready.lexicon import Lexicon
 
@@ -28,8 +28,7 @@ _RISING = (
     "tagged_idiom",
     "in_wiktionary",
     "attraction",
-    "near_abstractness",
-    "far_abstractness",
+    "context_abstractness",
     "agreement",
 )
 _FALLING = (
@@ -44,6 +43,8 @@ _FALLING = (
 _CLASSES = ("category", "class_")
 _TREES = 120
 _PENALTIES = {"entry": 0.8, "category": 4.0}
+LITERALNESS = Literalness(concrete=-15.0, slope=0.5, bias=1.4)
+"""Chosen on MAGPIE's dev file, COLF-VID, MultiCoPIE and the everyday idioms together."""
 _SMALLEST_WEIGHT = 0.03
 
 
@@ -105,6 +106,7 @@ def scored(lexicon: Lexicon, groups: Sequence[Examples], trees: str) -> Dictiona
         evidence={name: column[:kept] for name, column in evidence.items()},
         trees=forest,
         templates=TEMPLATES,
+        literalness=LITERALNESS,
         keys=distinct[useful],
         weights=np.append(learnt[useful], 0).astype(np.float32),
     )

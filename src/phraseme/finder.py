@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from phraseme.categories import NAME
+from phraseme.categories import NAME, is_of_kind
 from phraseme.corpus import REJECTED, Mwe, Sentence
 from phraseme.decoding import Candidates, decode
 from phraseme.lexicon.dictionary import Dictionary
@@ -25,6 +25,9 @@ class Finder:
         self._analyse = Analyser(self._morphology)
         self.words = self._morphology.classes.keys()
         self._dictionary, self._users = model.dictionaries.get(language), users
+        self._pairs_particles = (
+            bool(self._dictionary) and self._morphology.profile.particles_close_clause
+        )
         self._lists = [each for each in (users, self._dictionary) if each]
         entries = zip(users.headwords, users.categories, strict=True) if users else ()
         self._blocked = {identity(headword) for headword, kind in entries if kind == REJECTED}
@@ -35,7 +38,7 @@ class Finder:
             candidates = self._with_matches(candidates, sentences, min_score)
         chosen = decode(candidates, [len(sentence.forms) for sentence in sentences], min_score)
         return [
-            [own for mwe in mwes if (own := self._accepted(sentence, self.name(sentence, mwe)))]
+            [own for mwe in mwes if (own := self._accepted(sentence, mwe))]
             for sentence, mwes in zip(sentences, chosen, strict=True)
         ]
 
@@ -80,7 +83,12 @@ class Finder:
         bare = (replace(mwe, lemma=matched.get(mwe.words, "")) for mwe in sentence.mwes)
         return sentence.with_mwes(self.name(sentence, mwe) for mwe in bare)
 
-    def _accepted(self, sentence: Sentence, mwe: Mwe) -> Mwe | None:
+    def _accepted(self, sentence: Sentence, chosen: Mwe) -> Mwe | None:
+        mwe = self.name(sentence, chosen)
+        # The matcher knows this verb, and has found that the particle here is not its own.
+        is_refuted = self._pairs_particles and mwe.listed and not chosen.lemma and mwe.gap
+        if is_refuted and is_of_kind(mwe.category, "VPC"):
+            return None
         if self._blocked and identity(mwe.lemma) in self._blocked:
             return None
         if self._finds_names and not (mwe.seen or mwe.listed):

@@ -35,6 +35,11 @@ class Dictionary:
     unmatchable: Mapping[int, str] = field(default_factory=dict)
     """The entries that no text can match, with the reason."""
     scorer: MatchScorer | None = None
+    new_margin: float = 0.0
+    """The further log odds that a system's candidate needs if it is neither seen nor listed.
+
+    The fuller the dictionary, the likelier it is that what it lacks is no MWE.
+    """
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -77,7 +82,12 @@ class Dictionary:
         arrays = {name: pack_text("\n".join(getattr(self, name))) for name in _TEXTS}
         failed = np.array([*self.unmatchable.items()], str).reshape(-1, 2)
         scorer = nested("scorer", self.scorer.arrays()) if self.scorer else {}
-        return arrays | {"unmatchable": failed} | nested("index", self.index.arrays()) | scorer
+        return (
+            arrays
+            | {"unmatchable": failed, "new_margin": np.array(self.new_margin)}
+            | nested("index", self.index.arrays())
+            | scorer
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Dictionary":
@@ -90,6 +100,7 @@ class Dictionary:
             Index.from_arrays(section("index", arrays)),
             {int(number): reason for number, reason in arrays["unmatchable"].tolist()},
             MatchScorer.from_arrays(scorer) if scorer else None,
+            float(arrays["new_margin"]),
         )
 
 

@@ -15,7 +15,9 @@ from phraseme.lexicon.parts import Parts
 from phraseme.lexicon.patterns import Tie
 
 _AROUND_REFLEXIVE = np.array([*range(-12, 0), 1, 2, 3])
-_CONTEXTS = {"near": 4, "far": 15}
+_CONTEXTS = {4: 0.5, 15: 1.0}
+"""The weight of the words within each reach."""
+_NEUTRAL_WORDS = 15
 _AFTER_PARTICLE = [
     WordClass.BOUNDARY,
     WordClass.PUNCTUATION,
@@ -145,21 +147,28 @@ def _agreement(clitics: Ints, verb: Ints, parts: Parts, profile: Profile) -> Int
 
 
 def _abstractness(places: Ints, first: Ints, last: Ints, parts: Parts) -> dict[str, Floats]:
-    """The mean rating of a match's own words, and that of the others near it and further off."""
+    """The mean rating of a match's own words, and that of the others, the near ones above all.
+
+    A few words of context say little, so their mean is drawn towards 0.
+    """
     ratings = parts["abstractness"].astype(np.int64)
-    own = ratings[places].sum(1), (ratings[places] != 0).sum(1)
-    running = ratings.cumsum(), (ratings != 0).cumsum()
-    bounds, sentence = (
-        np.flatnonzero(parts["word_class"] == WordClass.BOUNDARY),
-        parts.sentence[first],
+    own = np.array([ratings[places].sum(1), (ratings[places] != 0).sum(1)])
+    running = np.array([ratings, ratings != 0]).cumsum(1)
+    bounds = np.flatnonzero(parts["word_class"] == WordClass.BOUNDARY)
+    opening, closing = bounds[parts.sentence[first] - 1], bounds[parts.sentence[first]]
+    total, count = sum(
+        weight
+        * (
+            running[:, np.minimum(last + reach, closing)]
+            - running[:, np.maximum(first - reach - 1, opening)]
+            - own
+        )
+        for reach, weight in _CONTEXTS.items()
     )
-    means = {"own_abstractness": own[0] / (own[1] + 0.1)}
-    for name, reach in _CONTEXTS.items():
-        start = np.maximum(first - reach - 1, bounds[sentence - 1])
-        end = np.minimum(last + reach, bounds[sentence])
-        total, count = (r[end] - r[start] - o for r, o in zip(running, own, strict=True))
-        means[f"{name}_abstractness"] = total / (count + 1.5)
-    return means
+    return {
+        "own_abstractness": own[0] / (own[1] + 0.1),
+        "context_abstractness": total / (count + _NEUTRAL_WORDS),
+    }
 
 
 def _closes_clause(particle: Ints, verb: Ints, classes: NDArray[np.uint8]) -> Flags:

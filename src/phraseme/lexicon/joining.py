@@ -20,8 +20,6 @@ _PER_MEMBER = 0.3
 """Of two matches that share a word, the longer wins unless it scores this much less a member."""
 _SEEN_SHARE, _UNSEEN_SHARE = 0.5, 0.25
 """The system's say in the log odds of a match that it has scored too."""
-_NEW_MARGIN = 0.0
-"""The further log odds that a candidate needs if no corpus and no entry has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +29,7 @@ class Scored:
     entries: Ints
     words: Ints
     scores: Floats
-    members: Ints
+    members: Floats
     is_weak: Flags
     """A verb and one function word, which are often literal."""
 
@@ -55,7 +53,9 @@ def score_matches(
         f = fit.features
         lowest = np.minimum(f["class_of_first"], f["class_of_last"])
         is_weak = (f["size"] == 2) & (f["class_of_verb"] > 0) & (lowest < WordClass.AUXILIARY)
-        groups.append((fit.entries, fit.words, scores, f["size"], is_weak))
+        # A reflexive that agrees is surer to be the verb's own than a preposition is.
+        members = f["size"] + 0.5 * (f["clitic_offset"] != 0)
+        groups.append((fit.entries, fit.words, scores, members, is_weak))
     entries, words, *others = zip(*groups, strict=True)
     return Scored(np.concatenate(entries), stack(words), *map(np.concatenate, others))
 
@@ -89,7 +89,7 @@ def with_dictionary(
     best = _best(found, least)
     ours = _as_candidates(found[best], twins[best], candidates, dictionary, least)
     is_new = ~candidates.seen & (candidates.lemmas == "")
-    doubted = (margins < _NEW_MARGIN) & is_new & (min_score is None)
+    doubted = (margins < dictionary.new_margin) & is_new & (min_score is None)
     doubted[theirs[found.scores[both] < least]] = True
     return _beside(ours, candidates[~doubted])
 

@@ -7,7 +7,7 @@ category together with one thing about its context; their weights are the langua
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,10 +77,29 @@ def context_keys(templates: Sequence[str], evidence: Evidence, fit: Fit) -> Hash
     return keys >> np.uint64(32)
 
 
+class Literalness(NamedTuple):
+    """An idiom of concrete words, among other concrete words, is likely to be meant literally.
+
+    However surely the words are the idiom's, that chance remains, so it is a factor of its own.
+    """
+
+    concrete: float
+    """The abstractness from which an idiom's words have a full literal reading."""
+    slope: float
+    bias: float
+
+    def __call__(self, logits: Floats, fit: Fit, is_figurative: NDArray[np.int8]) -> Floats:
+        risk = is_figurative * (fit.features["own_abstractness"] / self.concrete).clip(0, 1)
+        literal = sigmoid(-self.slope * fit.features["context_abstractness"] - self.bias)
+        # The trees have allowed for some literal uses already.
+        return np.asarray(sigmoid(logits + risk) * (1 - risk * literal), np.float32)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MatchScorer:
     evidence: Evidence
     trees: "lightgbm.Booster"
+    literalness: Literalness
     templates: Sequence[str]
     keys: Hashes
     """Sorted."""
@@ -95,12 +114,14 @@ class MatchScorer:
             keys = context_keys(self.templates, self.evidence, fit)
             weights = self.weights[look_up(self.keys, keys.ravel())].reshape(keys.shape)
             logits = self.trees.predict(features, raw_score=True, num_threads=1)
-            scores[rows] = sigmoid(logits + weights.sum(0))
+            is_figurative = self.evidence["is_figurative"][fit.entries]
+            scores[rows] = self.literalness(logits + weights.sum(0), fit, is_figurative)
         return scores
 
     def arrays(self) -> dict[str, Any]:
         return nested("evidence", self.evidence) | {
             "trees": pack_text(self.trees.model_to_string()),
+            "literalness": np.array(self.literalness),
             "templates": pack_text("\n".join(self.templates)),
             "keys": self.keys.astype(np.uint32),
             "weights": self.weights.astype(np.float16),
@@ -111,6 +132,7 @@ class MatchScorer:
         return cls(
             evidence=section("evidence", arrays),
             trees=read_trees(unpack_text(arrays["trees"])),
+            literalness=Literalness(*arrays["literalness"].tolist()),
             templates=unpack_text(arrays["templates"]).split("\n"),
             keys=arrays["keys"].astype(np.uint64),
             weights=arrays["weights"].astype(np.float32),
