@@ -69,6 +69,8 @@ class Merged:
 
 
 def dictionary_rows(data: Path, language: str) -> Iterator[Row]:
+    for (idiom,) in texts.table(data / "idioms" / f"{language}-wiktionary.txt"):
+        yield Row(regular(idiom), "wiktionary-idioms", tags=["idiom"])
     for source in SOURCES:
         for expression, part, tags, gloss in texts.table(
             data / "dictionaries" / language / f"{source}.tsv.xz"
@@ -120,7 +122,8 @@ def _is_junk(row: Row, parser: EntryParser) -> bool:
     capitals = [word[0].isupper() for word in words if word != "I"]
     if own.capitalised_nouns:
         return all(capitals) or (capitals[0] and capitals[-1] and row.category == "NID")
-    return any(capitals) and (row.category in ("NID", "") or all(capitals))
+    is_vouched = row.source in ("wiktionary", "wikdict") and not capitals[0]
+    return any(capitals) and not is_vouched and (row.category in ("NID", "") or all(capitals))
 
 
 def _is_multiword(members: Sequence[Member], rows: Sequence[Row], parser: EntryParser) -> bool:

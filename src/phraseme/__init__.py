@@ -14,7 +14,7 @@ from phraseme.lexicon.extraction import extract, write_lexicon
 from phraseme.lexicon.reading import read_lexicon
 from phraseme.output import write
 from phraseme.tagger import Tagger, load
-from phraseme.training import train
+from phraseme.training import Marked, train
 from phraseme.views.report import write_report
 
 __version__ = "0.1.0"
@@ -22,6 +22,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Entry",
     "InputError",
+    "Marked",
     "ModelError",
     "Mwe",
     "OutputError",

@@ -181,7 +181,7 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
         if len(query.text) > _QUICK_CHARACTERS:
             async with long_work:
                 return await run_in_threadpool(work)
-        return work() if tagger.card.system == "fast" else await run_in_threadpool(work)
+        return await run_in_threadpool(work) if tagger.model.system.uses_all_cores else work()
 
     @app.post("/tag", response_model=Tagged)
     async def tag(query: Query) -> Response:

@@ -156,18 +156,13 @@ def _abstractness(places: Ints, first: Ints, last: Ints, parts: Parts) -> dict[s
     running = np.array([ratings, ratings != 0]).cumsum(1)
     bounds = np.flatnonzero(parts["word_class"] == WordClass.BOUNDARY)
     opening, closing = bounds[parts.sentence[first] - 1], bounds[parts.sentence[first]]
-    total, count = sum(
-        weight
-        * (
-            running[:, np.minimum(last + reach, closing)]
-            - running[:, np.maximum(first - reach - 1, opening)]
-            - own
-        )
-        for reach, weight in _CONTEXTS.items()
-    )
+    around = np.zeros(own.shape)
+    for reach, weight in _CONTEXTS.items():
+        start, end = np.maximum(first - reach - 1, opening), np.minimum(last + reach, closing)
+        around += weight * (running[:, end] - running[:, start] - own)
     return {
         "own_abstractness": own[0] / (own[1] + 0.1),
-        "context_abstractness": total / (count + _NEUTRAL_WORDS),
+        "context_abstractness": around[0] / (around[1] + _NEUTRAL_WORDS),
     }
 
 

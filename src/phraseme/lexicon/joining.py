@@ -1,13 +1,14 @@
 """Adding a dictionary's matches, or those of a user's list, to a system's candidates."""
 
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
-from phraseme.arrays import Flags, Floats, Ints, look_up, sigmoid
+from phraseme.arrays import Flags, Floats, Ints, sigmoid
 from phraseme.categories import UNCATEGORISED
 from phraseme.corpus import REJECTED
-from phraseme.decoding import FLOOR, Candidates, choose, identify, stack, texts
+from phraseme.decoding import FLOOR, Candidates, choose, rows_of, stack, texts
 from phraseme.languages.profile import Profile
 from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.morphology import WordClass
@@ -40,15 +41,8 @@ class Scored:
 def score_matches(
     dictionary: Dictionary, parts: Parts, profile: Profile, min_score: float | None
 ) -> Scored:
-    groups = [
-        (
-            np.zeros(0, int),
-            np.zeros((0, 1), int),
-            np.zeros(0, "f"),
-            np.zeros(0, int),
-            np.zeros(0, bool),
-        )
-    ]
+    none = np.zeros(0, np.int64)
+    groups: list[tuple[Any, ...]] = [(none, none[:, None], none.astype(np.float32), none, none > 0)]
     for fit, scores in dictionary.match(parts, profile, min(FLOOR, min_score or FLOOR)):
         f = fit.features
         lowest = np.minimum(f["class_of_first"], f["class_of_last"])
@@ -75,15 +69,13 @@ def with_dictionary(
     found = score_matches(dictionary, parts, profile, min_score)
     margins = _log_odds(candidates.scores) - _log_odds(candidates.thresholds)
     twins = _twins(found.words, candidates, margins, _is_free(parts))
-    both, scores, words = (
-        np.flatnonzero(twins >= 0),
-        found.scores.copy(),
-        stack([found.words, candidates.words]),
-    )
-    theirs, ours = twins[both], _log_odds(scores[both])
-    share = np.where(candidates.seen[theirs], _SEEN_SHARE, _UNSEEN_SHARE * (margins[theirs] > ours))
-    scores[both] = sigmoid(share * margins[theirs] + (1 - share) * ours)
-    words[both] = words[len(scores) + theirs]
+    both = np.flatnonzero(twins >= 0)
+    theirs, scores = twins[both], found.scores.copy()
+    by_entry, by_system = _log_odds(scores[both]), margins[theirs]
+    share = np.where(candidates.seen[theirs], _SEEN_SHARE, _UNSEEN_SHARE * (by_system > by_entry))
+    scores[both] = sigmoid(share * by_system + (1 - share) * by_entry)
+    words = stack([found.words, candidates.words[theirs]])
+    words[both] = words[len(scores) :]
     found = replace(found, scores=scores, words=words[: len(scores)])
     least = THRESHOLD if min_score is None else min_score
     best = _best(found, least)
@@ -107,7 +99,7 @@ def with_users_list(
     literal uses. An entry with no category gets the model's, if that knows the expression.
     """
     found = score_matches(users, parts, profile, min_score)
-    twins = _rows_of(found.words, candidates.words, candidates.scores)
+    twins = rows_of(found.words, candidates.words)
     passed = candidates.scores >= (candidates.thresholds if min_score is None else min_score)
     is_known = np.append(candidates.seen | (candidates.lemmas != ""), False)[twins]
     theirs = np.append(candidates.scores * passed, np.float32(0))[twins]
@@ -142,22 +134,16 @@ def _is_free(parts: Parts) -> Flags:
 def _twins(words: Ints, candidates: Candidates, margins: Floats, is_free: Flags) -> Ints:
     """For each set, a seen candidate that passes and lacks only free words of it, if the same
     words do not pass; or else the candidate that has the same words; or -1."""
-    same = _rows_of(words, candidates.words, margins)
+    same = rows_of(words, candidates.words)
     passing = np.flatnonzero(candidates.seen & (margins >= 0))
+    passing = passing[np.argsort(-margins[passing], kind="stable")]
     ours, theirs = (np.where(is_free[w], -1, w) for w in (words, candidates.words[passing]))
-    near = np.append(passing, -1)[_rows_of(ours, theirs, margins[passing])]
+    near = np.append(passing, -1)[rows_of(ours, theirs)]
     rows = np.flatnonzero((near >= 0) & (np.append(margins, -1)[same] < 0))
     shorter = candidates.words[near[rows]]
     inside = ((shorter[:, :, None] == words[rows, None, :]).any(2) | (shorter < 0)).all(1)
     same[rows[inside]] = near[rows[inside]]
     return same
-
-
-def _rows_of(words: Ints, others: Ints, scores: Floats) -> Ints:
-    """For each set, the best of the others that has the same words, or -1."""
-    identities = identify(others)
-    order = np.lexsort((-scores, identities))
-    return np.append(order, -1)[look_up(identities[order], identify(words))]
 
 
 def _best(found: Scored, least: float | Floats) -> Ints:

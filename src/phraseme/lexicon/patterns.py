@@ -134,12 +134,23 @@ def _runs(members: Sequence[Member], verb: int | None, profile: Profile) -> list
                 runs.append([])
             elif verb is not None and len(runs) < _MOST_PHRASES:
                 is_governed = members[before].word_class == WordClass.PREPOSITION
-                if at > before + 1 or (
-                    member.after_slot and profile.free_order and not is_governed
+                if (
+                    at > before + 1
+                    or (member.after_slot and profile.free_order and not is_governed)
+                    or _is_shifting(members, before, verb)
+                    or _is_shifting(members, at, verb)
                 ):
                     runs.append([])
             runs[-1].append(at)
     return runs
+
+
+def _is_shifting(members: Sequence[Member], at: int, verb: int) -> bool:
+    """A particle goes to either side of its object: *bring down the house*, *the house down*."""
+    if members[at].word_class != WordClass.PARTICLE or at not in (verb + 1, len(members) - 1):
+        return False
+    rest = [member for place, member in enumerate(members) if place > verb and place != at]
+    return at > verb and rest[0].word_class in (WordClass.ARTICLE, WordClass.POSSESSIVE)
 
 
 def _within_runs(runs: Sequence[Sequence[int]], members: Sequence[Member], room: int) -> _Ties:
