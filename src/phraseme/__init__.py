@@ -1,5 +1,8 @@
 """Find multiword expressions in text, with their gaps, categories and dictionary forms."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from phraseme.corpus import Mwe, Sentence, Word
 from phraseme.errors import InputError, ModelError, OutputError, PhrasemeError, UsageError
 from phraseme.evaluation.comparison import compare
@@ -8,14 +11,32 @@ from phraseme.evaluation.folders import evaluate_folders
 from phraseme.formats import read
 from phraseme.formats.tokens import join_mwes
 from phraseme.formats.validation import validate
-from phraseme.integrations.dataframes import tag_column
 from phraseme.lexicon.entries import Entry
-from phraseme.lexicon.extraction import extract, write_lexicon
 from phraseme.lexicon.reading import read_lexicon
 from phraseme.output import write
-from phraseme.tagger import Tagger, load
-from phraseme.training import Marked, train
 from phraseme.views.report import write_report
+
+if TYPE_CHECKING:
+    from phraseme.integrations.dataframes import tag_column
+    from phraseme.lexicon.extraction import extract, write_lexicon
+    from phraseme.tagger import Tagger, load
+    from phraseme.training import Marked, train
+else:
+
+    def __getattr__(name):
+        """What needs NumPy is imported when first asked for; `main` limits its threads first."""
+        if name not in _LATE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"{__name__}.{_LATE[name]}"), name)
+        return globals()[name]
+
+
+_LATE = {
+    **dict.fromkeys(["Tagger", "load"], "tagger"),
+    **dict.fromkeys(["Marked", "train"], "training"),
+    **dict.fromkeys(["extract", "write_lexicon"], "lexicon.extraction"),
+    "tag_column": "integrations.dataframes",
+}
 
 __version__ = "0.1.0"
 

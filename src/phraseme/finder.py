@@ -12,6 +12,7 @@ from phraseme.lexicon.joining import score_matches, with_dictionary, with_users_
 from phraseme.lexicon.names import vetted
 from phraseme.lexicon.parts import Analyser
 from phraseme.models.storage import Model
+from phraseme.text.foreign import is_foreign
 
 
 class Finder:
@@ -23,7 +24,6 @@ class Finder:
             NAME in model.card.categories,
         )
         self._analyse = Analyser(self._morphology)
-        self.words = self._morphology.classes.keys()
         self._dictionary, self._users = model.dictionaries.get(language), users
         self._pairs_particles = (
             bool(self._dictionary) and self._morphology.profile.particles_close_clause
@@ -50,6 +50,9 @@ class Finder:
             if dictionary:
                 candidates = join(candidates, dictionary, parts, profile, min_score)
         return candidates
+
+    def is_foreign(self, sentences: Sequence[Sentence]) -> bool:
+        return is_foreign(sentences, self._language, self._morphology.knows)
 
     def name(self, sentence: Sentence, mwe: Mwe) -> Mwe:
         """Add the headword, unless an entry gave one; the meaning; and who has the expression."""

@@ -35,7 +35,6 @@ from phraseme.lexicon.members import EntryParser
 from phraseme.lexicon.reading import Lexicon, entries_of
 from phraseme.models import storage
 from phraseme.models.storage import Card, Model
-from phraseme.text.foreign import is_foreign
 from phraseme.text.words import Splitter
 
 T = TypeVar("T")
@@ -174,7 +173,7 @@ class Tagger:
         language, edition = self.language, self.options.edition
         assert self._finder is not None
         for number, batch in enumerate(_batches(sentences, _checked_length)):
-            if not number and is_foreign(batch, language, self._finder.words):
+            if not number and self._finder.is_foreign(batch):
                 name = NAMES.get(language, language)
                 warnings.warn(f"{batch[0].origin[0]} does not seem to be in {name}", stacklevel=2)
             found = self._finder.find(batch, self.options.min_score)

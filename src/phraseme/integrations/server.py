@@ -3,8 +3,7 @@
 import asyncio
 import re
 import warnings
-from collections.abc import Callable, Container, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import orjson
@@ -94,14 +93,10 @@ def _json(sentence: Sentence) -> str:
     return orjson.dumps(sentence.as_json()).decode()
 
 
-@lru_cache(maxsize=64)
-def _own_words(tagger: Tagger) -> Container[str]:
-    return tagger.model.morphology(tagger.language).classes
-
-
 def _seems_foreign(text: str, tagger: Tagger) -> bool:
     """The tagger's own warning goes to the server's log, which the page's reader does not see."""
-    return is_foreign(tagger.split(text[:_QUICK_CHARACTERS]), tagger.language, _own_words(tagger))
+    knows = tagger.model.morphology(tagger.language).knows
+    return is_foreign(tagger.split(text[:_QUICK_CHARACTERS]), tagger.language, knows)
 
 
 def _text_of(source: Source, tagger: Tagger) -> str:

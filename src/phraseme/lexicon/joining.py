@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from phraseme.arrays import Flags, Floats, Ints, sigmoid
-from phraseme.categories import UNCATEGORISED
+from phraseme.categories import UNCATEGORISED, is_verbal
 from phraseme.corpus import REJECTED
 from phraseme.decoding import FLOOR, Candidates, choose, rows_of, stack, texts
 from phraseme.languages.profile import Profile
@@ -14,7 +14,7 @@ from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.morphology import WordClass
 from phraseme.lexicon.parts import Parts
 
-THRESHOLD = 0.5
+THRESHOLD = 0.42
 USERS_THRESHOLD = 0.35
 
 _PER_MEMBER = 0.3
@@ -78,8 +78,17 @@ def with_dictionary(
     words[both] = words[len(scores) :]
     found = replace(found, scores=scores, words=words[: len(scores)])
     least = THRESHOLD if min_score is None else min_score
-    best = _best(found, least)
+    # Where the corpus has these words as a verb's expression, a noun's entry gives way.
+    sure = both[candidates.seen[theirs] & (by_system >= 0)]
+    told = zip(found.entries[sure].tolist(), candidates.categories[twins[sure]], strict=True)
+    yields = [is_verbal(own) and not is_verbal(dictionary.categories[e]) for e, own in told]
+    thresholds = np.full(len(scores), least, np.float32)
+    thresholds[sure[np.array(yields, np.bool_)]] = np.inf
+    best = _best(found, thresholds)
     ours = _as_candidates(found[best], twins[best], candidates, dictionary, least)
+    # Without its preposition, a prepositional verb is of the corpus's kind.
+    is_shorter = (ours.categories == "IAV") & np.isin(best, sure)
+    ours.categories[is_shorter] = candidates.categories[twins[best[is_shorter]]]
     is_new = ~candidates.seen & (candidates.lemmas == "")
     doubted = (margins < dictionary.new_margin) & is_new & (min_score is None)
     doubted[theirs[found.scores[both] < least]] = True

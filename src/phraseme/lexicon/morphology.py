@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any
 
 import orjson
@@ -17,7 +18,7 @@ from numpy.typing import NDArray
 
 from phraseme.arrays import Arrays, pack_text
 from phraseme.languages.profile import Profile, profile
-from phraseme.text.lemmas import CACHED_WORDS, fold, lemmatizer, unaccented
+from phraseme.text.lemmas import CACHED_WORDS, fold, is_word, lemmatizer, unaccented
 
 POSSESSIVE = "+possessive"
 """The key of every possessive. A clitic's key starts with + too, which keeps *la* in *dar la
@@ -215,6 +216,11 @@ class Morphology:
         return lemma.endswith(tuple(self.profile.infinitives)) and (
             lemmatizer(self.language)(lemma) == lemma
         )
+
+    def knows(self, word: str) -> bool:
+        """Whether a folded word is one of the language's, in this spelling or another."""
+        spellings = chain([word], self._respellings(word))
+        return word in self.classes or any(is_word(form, self.language) for form in spellings)
 
     def class_of(self, word: str) -> WordClass:
         """That of a written word's first part."""

@@ -13,7 +13,7 @@ from phraseme.models.storage import CARD, read_card
 from phraseme.systems.settings import settings_for
 
 DEFAULT_SYSTEM = "fast"
-NON_COMMERCIAL = ("cs", "el", "eu", "fa", "he", "hi", "it", "lt", "pt", "sl", "tr")
+NON_COMMERCIAL = ("cs", "el", "eu", "fa", "he", "hi", "lt", "pt", "sl", "tr")
 """The languages of the non-commercial package. Once installed, its models come before ours."""
 INSTALL_NON_COMMERCIAL = "pip install ./packages/phraseme-models-nc"
 

@@ -11,7 +11,7 @@ import regex
 
 from phraseme.corpus import Passage, Sentence, Span
 from phraseme.languages.profile import profile
-from phraseme.text.lemmas import CACHED_WORDS, fold, lemmatizer
+from phraseme.text.lemmas import CACHED_WORDS, fold, is_word, lemmatizer
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """Scripts that are written without spaces between words."""
@@ -33,6 +33,8 @@ _CHUNK = re.compile(r"(?:^| )( *[^ ]+)")
 """With all but one of the spaces before it."""
 _FIRST_ODD_LETTER = "ʼ"
 """Every letter before this one in Unicode is a `_LETTER`."""
+_LONGEST_PREFIX = 3
+"""The lemma dictionaries have both *re-search* and *research*; the text most likely had one."""
 _SOFT_HYPHEN = "\u00ad"
 _JOINERS = frozenset("'-.&/_@·״׳\"")
 """Marks that some corpora keep inside a word."""
@@ -178,7 +180,9 @@ class Splitter:
     def _mended(self, broken: regex.Match[str]) -> str:
         """A word that was broken at a line's end is one, with its break as soft hyphens."""
         head, gap, tail = broken.groups()
-        is_one = lemmatizer(self.language)(fold(head + tail, self.language)) is not None
+        word, compound = (fold(head + mark + tail, self.language) for mark in ("", "-"))
+        is_compound = len(head) > _LONGEST_PREFIX and is_word(compound, self.language)
+        is_one = not is_compound and lemmatizer(self.language)(word) is not None
         return head + _SOFT_HYPHEN * len(gap) + tail if is_one else broken[0]
 
     def join(self, words: Sequence[str]) -> str:
