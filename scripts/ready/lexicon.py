@@ -256,17 +256,16 @@ def _verdict(merged: Merged) -> int:
 
 
 def _is_figurative(merged: Merged) -> bool:
-    """Whether it is an idiom, which a literal use of its words would not be."""
-    category, has_noun = (
-        merged.entry.category,
-        any(m.role == Role.WORD and m.word_class > WordClass.VERB for m in merged.members),
-    )
-    is_idiom = any("idiom" in row.tags for row in merged.rows) and category in (
-        "NID",
-        "AdjID",
-        "AdvID",
-    )
-    return has_noun and (category == "VID" or is_idiom)
+    """Whether it is an idiom, which a literal use of its words would not be.
+
+    A noun phrase that only a review has listed is one: the dictionaries have the compounds.
+    """
+    category = merged.entry.category
+    has_noun = any(m.role == Role.WORD and m.word_class > WordClass.VERB for m in merged.members)
+    is_tagged = any("idiom" in row.tags for row in merged.rows)
+    is_added = all(row.source == "review" for row in merged.rows)
+    is_idiom = {"VID": True, "AdjID": True, "AdvID": is_tagged, "NID": is_tagged or is_added}
+    return has_noun and is_idiom.get(category, False)
 
 
 def _evidence(merged: Merged, uses: float, tight: float, words: Words) -> dict[str, int]:

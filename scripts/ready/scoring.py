@@ -43,7 +43,7 @@ _FALLING = (
 _CLASSES = ("category", "class_")
 _TREES = 120
 _PENALTIES = {"entry": 0.8, "category": 4.0}
-LITERALNESS = Literalness(concrete=-15.0, slope=0.5, bias=1.2)
+LITERALNESS = Literalness(concrete=-8.0, slope=0.6, bias=1.0)
 """Chosen on MAGPIE's dev file, COLF-VID, MultiCoPIE and the everyday idioms together."""
 _SMALLEST_WEIGHT = 0.03
 
