@@ -198,7 +198,7 @@ def build_lexicon(recipe: Recipe, words: Words) -> Lexicon:
             and key_of_use(forms, each.entry.category, recipe.language) not in seen
         )
 
-    merged = _without_governed(merged)
+    merged = _without_bare_twins(_without_governed(merged))
     merged.sort(key=lambda each: (is_dropped(each), each.entry.expression))
     dictionary = Dictionary.build([m.entry for m in merged], parser, words.keys.__getitem__)
     uses, tight = np.zeros((2, len(merged)))
@@ -228,6 +228,23 @@ def _without_governed(merged: Sequence[Merged]) -> list[Merged]:
         return ends_so and signature([m for m in members if m is not fixed[-1]]) in bases
 
     return [each for each in merged if not is_governed(each.members)]
+
+
+def _without_bare_twins(merged: Sequence[Merged]) -> list[Merged]:
+    """PropBank lists *make attempt*, where a dictionary has *make an attempt*."""
+
+    def bare(each: Merged) -> tuple:
+        return signature([m for m in each.members if m.word_class != WordClass.ARTICLE])
+
+    light = [
+        each for each in merged if each.entry.category == "LVC.full" and _verdict(each) != STRUCK
+    ]
+    full = {bare(each) for each in light if bare(each) != signature(each.members)}
+    return [
+        each
+        for each in merged
+        if signature(each.members) not in full or all(r.source != "propbank" for r in each.rows)
+    ]
 
 
 def matches(

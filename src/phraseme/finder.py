@@ -9,8 +9,8 @@ from phraseme.decoding import Candidates, decode
 from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.entries import identity
 from phraseme.lexicon.joining import score_matches, with_dictionary, with_users_list
-from phraseme.lexicon.names import vetted
 from phraseme.lexicon.parts import Analyser
+from phraseme.lexicon.vetting import lacks_infinitive, vetted
 from phraseme.models.storage import Model
 from phraseme.text.foreign import is_foreign
 
@@ -91,6 +91,8 @@ class Finder:
         # The matcher knows this verb, and has found that the particle here is not its own.
         is_refuted = self._pairs_particles and mwe.listed and not chosen.lemma and mwe.gap
         if is_refuted and is_of_kind(mwe.category, "VPC"):
+            return None
+        if mwe.category == "AdvID" and lacks_infinitive(sentence, mwe, self._morphology):
             return None
         if self._blocked and identity(mwe.lemma) in self._blocked:
             return None

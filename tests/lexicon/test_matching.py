@@ -94,10 +94,10 @@ def test_entries_that_cannot_match_are_counted_with_reasons(toy):
 
 
 def test_a_list_gives_its_meaning_and_can_block(toy):
-    text = "We gave the job up and touched grass."
+    text = "We gave the job up. We touched grass."
     entries = [Entry("give up", "NotMWE"), Entry("touch grass", "VID", meaning="go outside")]
     assert [mwe.lemma for mwe in toy.tag(text)[0].mwes] == ["give up"]
-    [mwe] = toy.using(lexicon=entries).tag(text)[0].mwes
+    [mwe] = [m for s in toy.using(lexicon=entries).tag(text) for m in s.mwes]
     assert (mwe.lemma, mwe.meaning, mwe.listed, mwe.seen) == (
         "touch grass",
         "go outside",

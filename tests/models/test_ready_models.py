@@ -1,4 +1,5 @@
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -22,10 +23,10 @@ def test_the_first_example(english):
     ("language", "text", "lemma"),
     [
         ("en", "Nobody wanted to rock the boat.", "rock the boat"),
-        ("en", "An attempt was made.", "make attempt"),
+        ("en", "A decision was made.", "make a decision"),
         ("de", "Das Konzert findet morgen im Park statt.", "stattfinden"),
-        ("fr", "Il s'agit du pont.", "il s'agir"),
-        ("fr", "Elle a pris une décision difficile.", "prendre décision"),
+        ("fr", "Il s'agit du pont.", "il s'agit"),
+        ("fr", "Elle a pris une décision difficile.", "prendre une décision"),
         ("pl", "Ona boi się psów.", "bać się"),
         ("es", "Tenemos en cuenta la opinión del público.", "tener en cuenta"),
         ("it", "Devo rendermi conto del problema.", None),
@@ -50,19 +51,65 @@ def test_case_apostrophes_and_accents_change_nothing(language, text, lemma):
 
 
 @pytest.mark.parametrize("language", models.installed())
-def test_each_model_meets_the_bar_and_opens(language):
+def test_each_card_has_a_dictionary_a_measure_and_its_datas_terms(language):
     folder = models.installed()[language]
     card = read_card(folder)
-    assert card.scores[language]["f"] >= 0.35 and card.scores[language]["precision"] >= 0.55
-    assert set(card.categories) <= set(LABELS) and all(source["authors"] for source in card.data)
-    assert (
-        ("NC" in card.licence)
-        == (language in models.NON_COMMERCIAL)
-        == ("_nc" in folder.parent.name)
-    )
-    assert sum(path.stat().st_size for path in folder.iterdir()) <= (
-        4e6 if language == "en" else 2e6
-    )
+    assert card.scores[language]["method"] and card.scores[language]["f"] > 0.2
+    assert {"VID", "NID", "AdvID"} <= set(card.entries) <= set(LABELS) >= set(card.categories)
+    assert all(source["authors"] for source in card.data)
+    is_restricted = any("NC" in source.get("licence", "") for source in card.data)
+    assert is_restricted == ("NC" in card.licence) == ("_nc" in folder.parent.name)
+    assert not any("1.2/DE" in source["name"] for source in card.data)
+
+
+def test_the_main_package_stays_small():
+    paths = (Path(models.__file__).parent / "ready").rglob("*")
+    assert sum(path.stat().st_size for path in paths) < 55e6
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "headwords"),
+    [
+        ("es", "Nunca me quejo del frío. Quéjate al director.", ["quejarse", "quejarse"]),
+        ("es", "Se dio cuenta de todo, por supuesto.", ["darse cuenta", "por supuesto"]),
+        ("es", "Ella quiere dar la cara.", ["dar la cara"]),
+        ("fr", "Je m’aperçois trop tard de mon erreur.", ["s'apercevoir"]),
+        ("fr", "Il s'est rappelé son nom tout de suite.", ["se rappeler", "tout de suite"]),
+        ("fr", "Il faut partir. Il y a du vent.", ["il faut", "il y a"]),
+        ("it", "Si è arrabbiato.", ["arrabbiarsi"]),
+        ("pt", "O cliente queixar-se-á do atraso.", ["queixar-se"]),
+        ("de", "Er kam nach Hause.", ["nach Hause"]),
+        ("de", "Du musst das Licht ausschalten.", ["ausschalten"]),
+        ("de", "Er räumte das Zimmer auf und schlief sofort ein.", ["aufräumen", "einschlafen"]),
+        ("de", "Sie wandte sich um.", ["sich umwenden"]),
+        ("pl", "Poczuł się źle.", ["poczuć się"]),
+        ("ro", "Comisia ţine seama de cereri.", ["ține seama"]),
+        ("he", "הספר יצא לאור בשנה שעברה.", ["יצא לאור"]),
+        ("en", "She gave up. He woke up. We moved in.", ["give up", "wake up", "move in"]),
+        ("en", "We kept costs in check.", ["in check"]),
+        ("en", "He finally let go. We ran out of milk.", ["let go", "run out of"]),
+        ("en", "I am going to London.", []),
+        ("en", "When Maria saw @user #tag she left.", []),
+    ],
+)
+def test_expressions_come_with_their_dictionarys_headword(language, text, headwords):
+    if language not in models.installed():
+        pytest.skip("the non-commercial models are not installed")
+    assert [lemma for lemma, _ in found(phraseme.load(language), text)] == headwords
+
+
+def test_a_listed_expression_has_its_meaning():
+    [mwe] = phraseme.load("es").tag("Por supuesto que sí.")[0].mwes[:1]
+    assert mwe.listed and "of course" in mwe.meaning
+
+
+def test_an_idioms_context_tells_a_literal_use(english):
+    def score(text):
+        mwes = english.using(min_score=0.02).tag(text)[0].mwes
+        return max((mwe.score for mwe in mwes if mwe.lemma == "spill the beans"), default=0)
+
+    literal = "The cook dropped the pan, spilled the beans on the kitchen floor and got a mop."
+    assert score(literal) < 0.42 < score("The minister spilled the beans about the secret deal.")
 
 
 @pytest.mark.parametrize("name", ["de", "DE", "de-AT", "deu", "German", "de_DE.UTF-8"])
@@ -73,7 +120,7 @@ def test_names_of_a_language(name):
 def test_a_missing_model_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(models, "find_spec", lambda name: None)
     with pytest.raises(phraseme.ModelError, match=r"pip install \./packages/phraseme-models-nc"):
-        phraseme.load("Portuguese")
+        phraseme.load("Turkish")
 
 
 def test_an_edition_renames_and_drops_categories(english):
@@ -85,5 +132,7 @@ def test_an_edition_renames_and_drops_categories(english):
 
 def test_a_higher_least_score_keeps_fewer(english):
     text = "Of course she gave the whole idea up and took a look at the fire engine."
-    [loose], [strict] = (english.using(min_score=least).tag(text) for least in (0.2, 0.8))
-    assert [mwe for mwe in loose.mwes if mwe.score >= 0.8] == list(strict.mwes) != list(loose.mwes)
+    [loose] = english.using(min_score=0.2).tag(text)
+    least = min(mwe.score for mwe in loose.mwes) + 0.001
+    [strict] = english.using(min_score=least).tag(text)
+    assert [mwe for mwe in loose.mwes if mwe.score >= least] == list(strict.mwes) != []

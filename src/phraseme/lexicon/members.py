@@ -131,7 +131,7 @@ class EntryParser:
                 return None
             # A noun that can be a verb is one before a function word: "hand in", not "hand cream".
             is_noun = first.word_class == WordClass.VERB_OR_OTHER and not own.infinitives
-            marked = any(member.word_class <= WordClass.PARTICLE for member in members)
+            marked = any(m.word_class <= WordClass.PARTICLE or m.after_slot for m in members)
             return None if is_noun and not marked else places[0]
         infinitives = (at for at in places if self.is_cited(members[at].form))
         conjugated = (at for at in places if self._verb_lemma(members[at]))
@@ -165,7 +165,7 @@ class EntryParser:
             form: c
             for c, forms in own.reflexives.items()
             for form, cues in forms.items()
-            if not cues
+            if {*cues} <= {*own.clitics}
         }
         cited |= {reflexive: reflexive for reflexive in own.reflexives}
 

@@ -151,11 +151,20 @@ class Morphology:
             for spelling in self._respellings(part):
                 lemmas += self._listed(spelling)
             spelling = spelling if part not in lemmas else ""
+        if part not in self.classes:
+            lemmas += self._hidden_nouns(part, lemmas)
         for particle, rest in () if part in self.verbs else self._separations(part):
             infix = next((i for i in self.profile.infixes if rest.startswith(i)), "")
             readings = self._listed(rest) + (self._listed(rest[len(infix) :]) if infix else [])
             lemmas += [particle + verb for verb in readings if self.is_verb(verb)]
         return Analysis([*dict.fromkeys(lemmas)], spelling=spelling)
+
+    def _hidden_nouns(self, form: str, lemmas: Sequence[str]) -> list[str]:
+        """The lemma dictionary may give a noun's case to a rare verb: *kruka* to *krukać*."""
+        if not (self.profile.free_order and lemmas and all(map(self.is_verb, lemmas))):
+            return []
+        stems = (form[:-cut] for cut in (1, 2) if len(form) - cut > 3)
+        return [stem for stem in stems if self.classes.get(stem) == WordClass.NOUN]
 
     def _with_enclitics(self, word: str, lemmas: Sequence[str]) -> Analysis | None:
         """A listed word, such as *pintaste*, has clitics only on a form that takes them."""
@@ -234,7 +243,7 @@ class Morphology:
     def word_class(self, part: str, lemmas: Sequence[str]) -> WordClass:
         if part in self._closed_classes:
             return self._closed_classes[part]
-        if not part[0].isalpha():
+        if not part.lstrip("'")[:1].isalpha():
             return WordClass.NUMBER if part[0].isdigit() else WordClass.PUNCTUATION
         usual = next((self.classes[w] for w in (part, *lemmas) if w in self.classes), None)
         verbs = [lemma for lemma in lemmas if self.is_verb(lemma)]

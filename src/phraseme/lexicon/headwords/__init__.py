@@ -138,8 +138,10 @@ class Headwords:
             before, after = self._in_order(before, after, use, own)
         if not (has_reflexive and series):
             return splitter.join([*before, verb, *after])
-        head = _with_reflexive(splitter.join([*before, verb]), own.reflexive_headword)
-        return f"{head} {splitter.join(after)}".strip()
+        subject = [word for word in before[:1] if word in own.impersonal_subjects]
+        head = splitter.join([*before[len(subject) :], verb])
+        reflexive = _with_reflexive(head, own.reflexive_headword)
+        return " ".join([*subject, reflexive, splitter.join(after)]).strip()
 
     def _usual_reflexive(self, word: str) -> str:
         return word if word in self.reflexives else self.reflexives[0]

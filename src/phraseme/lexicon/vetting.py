@@ -1,4 +1,4 @@
-"""Keeping names, user names and tags apart from the MWEs that no list or corpus vouches for."""
+"""Last checks of a chosen MWE against the words in and around it."""
 
 from dataclasses import replace
 
@@ -27,3 +27,14 @@ def vetted(sentence: Sentence, mwe: Mwe, morphology: Morphology) -> Mwe | None:
         return replace(mwe, category=NAME) if min(classes) >= WordClass.VERB else None
     capitals[0] &= not opens or classes[0] >= WordClass.NAME
     return None if any(capitals) else mwe
+
+
+def lacks_infinitive(sentence: Sentence, mwe: Mwe, morphology: Morphology) -> bool:
+    """A modal such as *going to* is none before a noun phrase: *going to London*."""
+    forms, last = sentence.forms, mwe.words[-1]
+    if forms[last].lower() not in morphology.profile.infinitive_markers or last + 1 == len(forms):
+        return False
+    verbs = WordClass.AUXILIARY, WordClass.VERB, WordClass.VERB_OR_OTHER
+    following = morphology.class_of(forms[last + 1])
+    is_noun_phrase = following not in (*verbs, WordClass.PUNCTUATION, WordClass.ADVERB)
+    return is_noun_phrase and morphology.class_of(forms[mwe.words[0]]) in verbs
