@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from phraseme.categories import NAME, is_of_kind
+from phraseme.categories import NAME, is_of_kind, is_verbal
 from phraseme.corpus import REJECTED, Mwe, Sentence
 from phraseme.decoding import Candidates, decode
 from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.entries import identity
 from phraseme.lexicon.joining import score_matches, with_dictionary, with_users_list
 from phraseme.lexicon.parts import Analyser
-from phraseme.lexicon.vetting import lacks_infinitive, vetted
+from phraseme.lexicon.vetting import lacks_infinitive, phrasal_readings, vetted
 from phraseme.models.storage import Model
 from phraseme.text.foreign import is_foreign
 
@@ -86,8 +86,19 @@ class Finder:
         bare = (replace(mwe, lemma=matched.get(mwe.words, "")) for mwe in sentence.mwes)
         return sentence.with_mwes(self.name(sentence, mwe) for mwe in bare)
 
+    def _as_verb(self, sentence: Sentence, mwe: Mwe) -> Mwe:
+        is_users = self._users is not None and mwe.lemma in self._users.ids
+        if self._dictionary is None or is_users:
+            return mwe
+        readings = phrasal_readings(sentence, mwe, self._morphology)
+        ids, categories = self._dictionary.ids, self._dictionary.categories
+        for headword in readings:
+            if headword in ids and is_verbal(category := categories[ids[headword]]):
+                return replace(mwe, lemma=headword, category=category)
+        return replace(mwe, lemma="", category="VPC.full") if readings else mwe
+
     def _accepted(self, sentence: Sentence, chosen: Mwe) -> Mwe | None:
-        mwe = self.name(sentence, chosen)
+        mwe = self.name(sentence, self._as_verb(sentence, chosen))
         # The matcher knows this verb, and has found that the particle here is not its own.
         is_refuted = self._pairs_particles and mwe.listed and not chosen.lemma and mwe.gap
         if is_refuted and is_of_kind(mwe.category, "VPC"):

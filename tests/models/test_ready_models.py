@@ -86,6 +86,11 @@ def test_the_main_package_stays_small():
         ("ro", "Comisia ţine seama de cereri.", ["ține seama"]),
         ("he", "הספר יצא לאור בשנה שעברה.", ["יצא לאור"]),
         ("en", "She gave up. He woke up. We moved in.", ["give up", "wake up", "move in"]),
+        (
+            "en",
+            "She is acting out. They butter up. She is fed up.",
+            ["act out", "butter up", "fed up"],
+        ),
         ("en", "We kept costs in check.", ["in check"]),
         ("en", "He finally let go. We ran out of milk.", ["let go", "run out of"]),
         ("en", "I am going to London.", []),

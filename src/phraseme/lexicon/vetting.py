@@ -5,6 +5,7 @@ from dataclasses import replace
 from phraseme.categories import NAME, NON_VERBAL
 from phraseme.corpus import Mwe, Sentence
 from phraseme.lexicon.morphology import Morphology, WordClass
+from phraseme.text.lemmas import fold
 
 _TAGS = ("@", "#", "http://", "https://", "www.")
 
@@ -38,3 +39,21 @@ def lacks_infinitive(sentence: Sentence, mwe: Mwe, morphology: Morphology) -> bo
     following = morphology.class_of(forms[last + 1])
     is_noun_phrase = following not in (*verbs, WordClass.PUNCTUATION, WordClass.ADVERB)
     return is_noun_phrase and morphology.class_of(forms[mwe.words[0]]) in verbs
+
+
+def phrasal_readings(sentence: Sentence, mwe: Mwe, morphology: Morphology) -> list[str]:
+    """The phrasal verbs that a supposed noun or adjective may be: *she is acting out*.
+
+    *the acting out* stays a noun, and *she is fed up* an adjective.
+    """
+    if mwe.category not in ("NID", "AdjID") or len(mwe.words) != 2 or mwe.gap:
+        return []
+    first, particle = (fold(sentence.forms[word], morphology.language) for word in mwe.words)
+    if morphology.profile.separable or particle not in morphology.profile.particles:
+        return []
+    before = morphology.class_of(sentence.forms[mwe.words[0] - 1]) if mwe.words[0] else None
+    subjects = WordClass.PRONOUN, WordClass.NAME, WordClass.UNKNOWN
+    if before not in (*subjects, *([WordClass.AUXILIARY] if mwe.category == "NID" else [])):
+        return []
+    lemmas = [*morphology.analyse(first).lemmas, first]
+    return [f"{lemma} {particle}" for lemma in lemmas if morphology.is_verb(lemma)]
