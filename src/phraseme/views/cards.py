@@ -17,17 +17,16 @@ def _finds(card: Card) -> str:
 
 
 def models_table(cards: Sequence[Card]) -> Table:
+    """With no scores: each model is measured in its own way, which its card gives."""
     rows = [
-        [code, NAMES.get(code, code), f"{sum(card.entries.values()):,}"]
-        + [percent(card.scores[code][name]) for name in _FIGURES]
-        + [card.licence.partition(";")[0]]
+        [code, NAMES.get(code, code), f"{sum(card.entries.values()):,}", card.licence.split(";")[0]]
         for card in cards
         for code in card.languages
     ]
-    note = "Each is scored on other data; `phraseme models LANG` says how."
+    note = "`phraseme models LANG` gives a model's sources and scores."
     if absent := sorted(set(models.NON_COMMERCIAL) - {row[0] for row in rows}):
         note += f" For {', '.join(absent)} (non-commercial): {models.INSTALL_NON_COMMERCIAL}"
-    return Table("", ["lang", "language", "entries", "P", "R", "F", "licence"], rows, note)
+    return Table("", ["lang", "language", "entries", "licence"], rows, note)
 
 
 def card_text(card: Card) -> str:
