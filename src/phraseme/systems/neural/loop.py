@@ -19,6 +19,7 @@ from phraseme.systems import Corpora, Job
 from phraseme.systems.epochs import CHECKPOINT, write_log
 from phraseme.systems.neural.network import Example, Network
 from phraseme.systems.neural.precision import mixed_on_cpu, mixed_on_gpu
+from phraseme.systems.scope import scope_of
 from phraseme.systems.settings import NeuralSettings
 
 
@@ -94,9 +95,9 @@ def best_epoch(metrics: Sequence[dict[str, Any]], dev: Corpora) -> dict[str, Any
     words = sum(len(s.forms) for s in sentences)
     outside = words - sum(len({word for mwe in s.mwes for word in mwe.words}) for s in sentences)
     best = max(metrics, key=lambda record: record["dev_label_accuracy"])
-    if best["dev_label_accuracy"] > outside / words:
-        return best
-    return max(reversed(metrics), key=lambda r: sum(s["mwe"]["f"] for s in r["dev"].values()))
+    if best["dev_label_accuracy"] <= outside / words:
+        best = max(reversed(metrics), key=lambda r: sum(s["mwe"]["f"] for s in r["dev"].values()))
+    return best
 
 
 def likely_cause(network: Network, job: Job, settings: NeuralSettings) -> str:
@@ -173,6 +174,8 @@ def _fingerprint(job: Job, recipe: Recipe, processes: int) -> str:
             for s in sentences:
                 columns = [s.column(name) for name in ("LEMMA", "UPOS", "XPOS", "HEAD", "DEPREL")]
                 digest.update(repr((s.forms, columns, s.mwes)).encode())
+                if scope := scope_of(s):
+                    digest.update(repr(scope.kinds).encode() + scope.members.tobytes())
     return digest.hexdigest()
 
 
