@@ -75,7 +75,7 @@ def test_a_pipe_gets_json_lines_in_utf_8_whatever_the_locale(run):
     [
         (["tag", "--text", "a"], 2, "--lang or --model"),
         (["tag", "--lang", "en", "--to", "pdf"], 2, "unknown output format"),
-        (["tag", "--lang", "fi"], 1, "no ready model"),
+        (["tag", "--lang", "ka"], 1, "no ready model"),
         (["tag", "--lang", "en", "absent.txt"], 1, "absent.txt: No such file"),
         (
             ["convert", "bad.cupt", "-o", "out.jsonl"],

@@ -19,10 +19,10 @@ from phraseme.decoding import choose, texts
 from phraseme.reproduce import reproduce, runs
 from phraseme.reproduce.suites import plan
 from phraseme.systems import Silent
+from phraseme.systems.accurate import sampling
 from phraseme.systems.accurate.inputs import REACH, STRETCH, Inventory
 from phraseme.systems.accurate.join import LINKS_ALONE, Pool, gather, learn_join
 from phraseme.systems.accurate.links import Links
-from phraseme.systems.accurate.network import sampling
 from phraseme.systems.settings import AccurateSettings
 
 TEST = toy_corpus(40, seed=1)

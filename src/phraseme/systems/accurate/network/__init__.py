@@ -11,10 +11,10 @@ from torch import Tensor, nn
 from phraseme.arrays import Floats, Ints
 from phraseme.corpus import Sentence
 from phraseme.systems import Corpora
+from phraseme.systems.accurate import sampling
 from phraseme.systems.accurate.inputs import REACH, Batch, Inventory, Stretch
 from phraseme.systems.accurate.join import LINKS_ALONE, gather
 from phraseme.systems.accurate.links import Links
-from phraseme.systems.accurate.network import sampling
 from phraseme.systems.accurate.network.head import Head
 from phraseme.systems.neural.encoder import WordEncoder
 from phraseme.systems.neural.layers import Discriminator

@@ -13,9 +13,9 @@ from phraseme.errors import UsageError
 from phraseme.systems import Corpora, Job
 from phraseme.systems.accurate.inputs import Inventory
 from phraseme.systems.accurate.network import LinkNetwork
-from phraseme.systems.accurate.network.sampling import quotas
 from phraseme.systems.accurate.runtime.saved import CONFIG, LINKS, LinkConfig
 from phraseme.systems.accurate.runtime.torch import restore
+from phraseme.systems.accurate.sampling import quotas
 from phraseme.systems.accurate.training.export import export_encoder
 from phraseme.systems.neural.frozen import FrozenEncoder
 from phraseme.systems.neural.loop import Recipe, fit
