@@ -148,7 +148,7 @@ def _twins(words: Ints, candidates: Candidates, margins: Floats, is_free: Flags)
     passing = passing[np.argsort(-margins[passing], kind="stable")]
     ours, theirs = (np.where(is_free[w], -1, w) for w in (words, candidates.words[passing]))
     near = np.append(passing, -1)[rows_of(ours, theirs)]
-    rows = np.flatnonzero((near >= 0) & (np.append(margins, -1)[same] < 0))
+    rows = np.flatnonzero((near >= 0) & (np.append(margins, np.float32(-1))[same] < 0))
     shorter = candidates.words[near[rows]]
     inside = ((shorter[:, :, None] == words[rows, None, :]).any(2) | (shorter < 0)).all(1)
     same[rows[inside]] = near[rows[inside]]
