@@ -85,7 +85,7 @@ def bert(path, task, padding):
     from phraseme.systems.neural.encoder import WordEncoder
     from phraseme.systems.settings import BertSettings
 
-    sentences, settings = list(phraseme.read(path)), BertSettings(epochs=1)
+    sentences, settings = list(phraseme.read(path)), BertSettings(epochs=1, batch_size=32)
     encoder = WordEncoder.pretrained(MBERT, window=150)
     if padding == "padded":
         encoder.groups = lambda lengths: [

@@ -110,7 +110,9 @@ def test_a_folder_gives_each_text_once_and_hides_no_error(run, tmp_path):
         assert folders.expand([str(d), f"{d}/**/*.txt"]) == [(d / "b.txt", Path("b.txt"))]
     assert len(folders.expand([str(d / "tagged")])) == 1
     (d / "gone.txt").symlink_to("nowhere")
-    assert "gone.txt: No such file" in run("convert", "d", status=1).stderr
+    # The skipped file above is warned of here too, which is no fault.
+    done = run("convert", "d", status=1, env={"PYTHONWARNINGS": "error,default::UserWarning"})
+    assert "gone.txt: No such file" in done.stderr
 
 
 def test_each_sentence_of_several_files_names_its_own(run, tmp_path):
