@@ -164,8 +164,8 @@ def _dictionary_file(language: str) -> str:
 
 
 def _read(folder: Path, card: Card) -> Model:
-    kind = systems.named(card.system) if card.has_corpus else DictionaryOnly
     settings = settings_for(card.system, card.settings)
+    kind = systems.named(card.system) if card.has_corpus else DictionaryOnly
     splitters, headwords, dictionaries, morphologies = {}, {}, {}, {}
     for language in card.languages:
         parts = orjson.loads(gzip.decompress((folder / f"{language}.json.gz").read_bytes()))
@@ -189,7 +189,6 @@ def _read(folder: Path, card: Card) -> Model:
 def load(folder: Path) -> Model:
     card = verify(folder)
     try:
-        settings_for(card.system, {})
         return _read(folder, card)
     except Exception as error:
         if type(error) is PhrasemeError:

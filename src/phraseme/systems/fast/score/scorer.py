@@ -1,6 +1,5 @@
 """One trained pipeline, for parsed or for bare words: link, propose, score, categorise."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +20,7 @@ from phraseme.arrays import (
     sigmoid,
     unpack_text,
 )
+from phraseme.boosting import read_trees
 from phraseme.corpus import Sentence
 from phraseme.decoding import EMPTY, FLOOR, Candidates
 from phraseme.systems.fast.features import templates
@@ -155,8 +155,6 @@ class Scorer:
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Scorer":
         saved, trees = orjson.loads(arrays["json"].tobytes()), unpack_text(arrays["trees"])
-        # Given the trees' sizes, LightGBM reads them in threads, which hangs in a forked process.
-        trees = re.sub(r"tree_sizes=.*\n", "", trees, count=1)
         pair_keys = PairKeys(saved["link_templates"], saved["reach"])
         seen = SeenExpressions.from_arrays(section("known", arrays))
         counts = Counts.from_arrays(section("counts", arrays))
@@ -174,7 +172,7 @@ class Scorer:
             seen=seen,
             keys=SetKeys(saved["templates"]),
             counts=counts,
-            trees=lightgbm.Booster(model_str=trees) if trees else None,
+            trees=read_trees(trees) if trees else None,
             hopeless=saved["hopeless"],
             threshold=saved["threshold"],
             categoriser=categoriser,

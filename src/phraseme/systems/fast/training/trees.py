@@ -6,6 +6,7 @@ import lightgbm
 import numpy as np
 
 from phraseme.arrays import Floats, Ints
+from phraseme.boosting import read_trees
 from phraseme.systems.fast.score.inputs import ROUGH_CHANCE
 from phraseme.systems.fast.score.scorer import EARLY_TREES, LOW_SCORE, predict
 from phraseme.systems.fast.training.examples import Examples
@@ -17,7 +18,6 @@ ROUNDS = 3
 _LEAST_EXAMPLES = 10
 _MOST_EASY = 25_000
 _EASY = 0.02
-_TRAINING_ONLY = ("split_gain", "internal_", "leaf_weight", "leaf_count", "tree_sizes")
 
 
 def fit(
@@ -66,9 +66,7 @@ def fit(
         trees = lightgbm.train(quick, others, (settings.trees + 1) // 2)
         scores[held_out == group] = predict(trees, last.features[held_out == group])
         step()
-    lines = lightgbm.train(parameters, data, settings.trees).model_to_string().split("\n")
-    text = "\n".join(line for line in lines if not line.startswith(_TRAINING_ONLY))
-    return lightgbm.Booster(model_str=text), scores
+    return read_trees(lightgbm.train(parameters, data, settings.trees).model_to_string()), scores
 
 
 def hopeless(trees: lightgbm.Booster, features: Floats) -> float:
