@@ -23,6 +23,7 @@ def test_the_first_example(english):
     ("language", "text", "lemma"),
     [
         ("en", "Nobody wanted to rock the boat.", "rock the boat"),
+        ("en", "An attempt was made.", "make attempt"),
         ("en", "A decision was made.", "make a decision"),
         ("de", "Das Konzert findet morgen im Park statt.", "stattfinden"),
         ("fr", "Il s'agit du pont.", "il s'agit"),
