@@ -14,6 +14,7 @@ from phraseme.errors import import_extra
 from phraseme.systems import Corpora, Job, System, Trained, fast
 from phraseme.systems.accurate.join import LINKS_ALONE, Join, Pool, gather
 from phraseme.systems.accurate.runtime.saved import LINKS, WEIGHTS, SavedLinks
+from phraseme.systems.dictionary_only import DictionaryOnly
 from phraseme.systems.epochs import read_log, write_log
 from phraseme.systems.settings import AccurateSettings, FastSettings
 
@@ -25,7 +26,8 @@ _JOINS = "joins.json"
 
 @dataclass(frozen=True, slots=True)
 class Accurate(System):
-    trees: fast.Fast
+    trees: System
+    """`Fast`, or `DictionaryOnly` for a ready language that has no corpus."""
     links: SavedLinks
     joins: Mapping[str, Join]
     metrics: Sequence[Mapping[str, Any]]
@@ -39,7 +41,7 @@ class Accurate(System):
     training_files = (f"{LINKS}/{WEIGHTS}",)
 
     def pool(self, sentences: Sequence[Sentence], language: str) -> Pool:
-        trees = self.trees if language in self.joins else None
+        trees = self.trees if isinstance(self.trees, fast.Fast) and language in self.joins else None
         return gather(sentences, language, self.links.read(sentences, language), trees)
 
     def candidates(
@@ -54,21 +56,30 @@ class Accurate(System):
     def save(self, folder: Path) -> None:
         self.trees.save(folder)
         self.links.save(folder / LINKS)
-        joins = {language: asdict(join) for language, join in self.joins.items()}
-        (folder / _JOINS).write_bytes(orjson.dumps(joins))
+        write_joins(self.joins, folder)
         write_log(self.metrics, folder)
 
     @classmethod
     def load(
         cls, folder: Path, settings: Any, languages: Sequence[str], version: int
     ) -> "Accurate":
-        joins = orjson.loads((folder / _JOINS).read_bytes())
+        trees = fast.Fast if fast.Fast.is_in(folder, languages) else DictionaryOnly
         return cls(
-            fast.Fast.load(folder, FastSettings(), languages, version),
+            trees.load(folder, FastSettings(), languages, version),
             SavedLinks(folder / LINKS),
-            {language: Join(**joins[language]) for language in languages},
+            read_joins(folder, languages),
             read_log(folder),
         )
+
+
+def write_joins(joins: Mapping[str, Join], folder: Path) -> None:
+    stated = {language: asdict(join) for language, join in joins.items()}
+    (folder / _JOINS).write_bytes(orjson.dumps(stated))
+
+
+def read_joins(folder: Path, languages: Sequence[str]) -> dict[str, Join]:
+    stated = orjson.loads((folder / _JOINS).read_bytes())
+    return {language: Join(**stated[language]) for language in languages}
 
 
 def train(job: Job, settings: AccurateSettings) -> Trained:

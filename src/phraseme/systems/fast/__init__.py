@@ -42,6 +42,10 @@ class Fast(System):
         for language, model in self.languages.items():
             np.savez_compressed(folder / f"{language}.npz", **model.arrays())
 
+    @staticmethod
+    def is_in(folder: Path, languages: Sequence[str]) -> bool:
+        return any((folder / f"{language}.npz").exists() for language in languages)
+
     @classmethod
     def load(cls, folder: Path, settings: Any, languages: Sequence[str], version: int) -> "Fast":
         models = {}
