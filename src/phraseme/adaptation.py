@@ -16,11 +16,10 @@ from phraseme.lexicon.morphology import Morphology
 from phraseme.lexicon.parts import Analyser
 from phraseme.lexicon.scorer import context_keys
 from phraseme.models.storage import Model
-from phraseme.systems import Corpora, Job, module
+from phraseme.systems import Corpora, Job
 from phraseme.systems.fast.score.corrections import Corrections
 from phraseme.systems.fast.training.linear import correct
 from phraseme.systems.scope import Judged, scope_of
-from phraseme.systems.settings import settings_for
 from phraseme.tagger import Options, Tagger
 
 _FOLDS = 4
@@ -45,12 +44,7 @@ def adapt(base: Model, corpora: Corpora, seed: int) -> Model:
         headwords[language] = replace(old, entries=entries, verbs=verbs)
         if language in dictionaries:
             dictionaries[language] = _corrected(dictionaries[language], sentences, morphology, seed)
-    if base.card.has_corpus:
-        system = base.system.adapted(corpora, seed)
-    else:
-        job = Job(corpora, seed=seed, splitters=base.splitters)
-        settings = settings_for(base.card.system, base.card.settings)
-        system = module(base.card.system).train(job, settings).system
+    system = base.system.adapted(corpora, seed)
     counts = Counter(base.card.categories)
     counts.update(m.category for corpus in corpora.values() for s in corpus for m in s.mwes)
     card = replace(

@@ -126,11 +126,10 @@ class Tagger:
         changes = {name: value for name, value in changes.items() if value is not None}
         if system not in (None, self.card.system):
             language = lang or self.language
-            ready = models.installed(self.card.system).values()
-            if self.card not in map(storage.read_card, ready):
+            if not models.is_ready(self.card):
                 raise _other_system(self.card, system)
             options = replace(replace(self.options, **changes), lang=language)
-            return Tagger(storage.load(models.folder_of(language, system)), options)
+            return Tagger(models.load(models.folder_of(language, system), language), options)
         finder = None if {"lang", "lexicon"} & set(changes) else self._finder
         return Tagger(self.model, replace(self.options, **changes), finder)
 
@@ -308,7 +307,7 @@ def load(
     and ``without`` drops some: categories, prefixes such as ``LVC``, or the groups ``verbal``,
     ``nonverbal`` and ``names``. ``system`` picks among a language's ready models.
     """
-    folder = Path(model)
+    folder, code = Path(model), lang
     if not isinstance(model, os.PathLike) and not (folder / storage.CARD).exists():
         try:
             code = language_code(model)
@@ -321,4 +320,4 @@ def load(
         raise _other_system(card, system)
     kinds = split_kinds(only or ()), split_kinds(without or ())
     options = Options(lang, tuple(entries_of(lexicon)), min_score, edition, *kinds)
-    return Tagger(storage.load(folder), options)
+    return Tagger(models.load(folder, code), options)

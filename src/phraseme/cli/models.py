@@ -16,15 +16,16 @@ def command(
     model: Annotated[
         str | None, Argument(metavar="[LANG|DIR]", help="Print this model's card.")
     ] = None,
+    system: o.System = None,
     json: o.Json = False,
 ) -> None:
     """List the ready models, or describe one."""
-    folders = models.installed()
-    if model is not None:
-        folders = {
-            model: Path(model) if Path(model, storage.CARD).exists() else models.folder_of(model)
-        }
-    cards = [storage.read_card(folder) for folder in folders.values()]
+    if model is None:
+        cards = models.cards(system)
+    elif Path(model, storage.CARD).exists():
+        cards = [storage.read_card(Path(model))]
+    else:
+        cards = [models.card_of(models.folder_of(model, system), model)]
     if json:
         emit([orjson.dumps([*map(asdict, cards)], option=orjson.OPT_INDENT_2).decode(), "\n"], "-")
     else:

@@ -9,6 +9,7 @@ from phraseme.cli import options as o
 from phraseme.errors import UsageError, import_extra
 from phraseme.languages import language_code
 from phraseme.lexicon.reading import entries_of
+from phraseme.models.storage import read_card
 from phraseme.tagger import Tagger, load
 
 
@@ -29,15 +30,15 @@ def command(
     server = import_extra("phraseme.integrations.server", "server")
     entries = entries_of(lexicon, lexicon_encoding)
     codes = [language_code(name) for name in lang or ([] if model else ["en"])]
-    # One ready model may serve several of the languages.
+    chosen = [(code, models.folder_of(code, system)) for code in codes]
+    chosen += [(code, folder) for folder in model or [] for code in read_card(folder).languages]
+    # One model may serve several of the languages, but an add-on gives a model for each.
     load_once = cache(load)
-    chosen = [(code, load_once(models.folder_of(code, system))) for code in codes]
-    for folder in model or []:
-        loaded = load(folder, system=None if codes else system)
-        chosen += [(code, loaded) for code in loaded.card.languages]
     taggers: dict[str, Tagger] = {}
-    for code, loaded in chosen:
+    for code, folder in chosen:
         if code in taggers:
             raise UsageError(f"two of the models are for {code}")
+        own = code if read_card(folder).is_add_on else None
+        loaded = load_once(folder, lang=own, system=None if codes else system)
         taggers[code] = loaded.using(lang=code, lexicon=entries, only=only, without=without)
     server.serve(taggers, host, port)

@@ -3,7 +3,8 @@ and perhaps its dictionary."""
 
 import gzip
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,8 @@ class Card:
     """How many entries of each category its dictionary has."""
     has_corpus: bool = True
     """False for a model that is only a dictionary."""
+    is_add_on: bool = False
+    """True for a folder that is a model only together with a ready one: see `add_ons`."""
     version: int = FORMAT_VERSION
     """Of the format in which it was last saved."""
 
@@ -82,9 +85,23 @@ def _contents(folder: Path) -> list[str]:
     return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if not p.is_dir())
 
 
-def save(model: Model, folder: Path, *, tagging_only: bool = False) -> None:
+@contextmanager
+def drafting(folder: Path, card: Card) -> Iterator[Path]:
+    """A folder to fill. It then gets the card, with its files' digests, and replaces ``folder``."""
     check_target(folder)
     with files.replacing_folder(folder) as draft:
+        yield draft
+        digests = {name: files.digest(draft / name) for name in _contents(draft)}
+        card = replace(card, files=digests, version=FORMAT_VERSION)
+        stated = {"format": "phraseme", "version": card.version, **asdict(card)}
+        if not card.is_add_on:  # Releases that know no add-ons can then read the card.
+            del stated["is_add_on"]
+        text = orjson.dumps(stated, option=orjson.OPT_INDENT_2).decode()
+        files.write_text([text, "\n"], draft / CARD)
+
+
+def save(model: Model, folder: Path, *, tagging_only: bool = False) -> None:
+    with drafting(folder, model.card) as draft:
         model.system.save(draft)
         for name in model.system.training_files if tagging_only else ():
             (draft / name).unlink(missing_ok=True)
@@ -95,11 +112,6 @@ def save(model: Model, folder: Path, *, tagging_only: bool = False) -> None:
         for language, dictionary in model.dictionaries.items():
             arrays = dictionary.arrays() | nested("morphology", model.morphology(language).arrays())
             np.savez_compressed(draft / _dictionary_file(language), allow_pickle=False, **arrays)
-        digests = {name: files.digest(draft / name) for name in _contents(draft)}
-        card = replace(model.card, files=digests, version=FORMAT_VERSION)
-        stated = {"format": "phraseme", "version": card.version, **asdict(card)}
-        text = orjson.dumps(stated, option=orjson.OPT_INDENT_2).decode()
-        files.write_text([text, "\n"], draft / CARD)
 
 
 def read_card(folder: Path) -> Card:
@@ -188,8 +200,15 @@ def _read(folder: Path, card: Card) -> Model:
 
 def load(folder: Path) -> Model:
     card = verify(folder)
-    try:
+    with reading(folder):
         return _read(folder, card)
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[None]:
+    """Any failure inside is put down to the model's files, unless it is for a missing extra."""
+    try:
+        yield
     except Exception as error:
         if type(error) is PhrasemeError:
             raise

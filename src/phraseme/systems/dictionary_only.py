@@ -6,7 +6,8 @@ from typing import Any
 
 from phraseme.corpus import Sentence
 from phraseme.decoding import Candidates
-from phraseme.systems import System
+from phraseme.systems import Corpora, Job, System, module
+from phraseme.systems.settings import FastSettings
 
 
 class DictionaryOnly(System):
@@ -16,6 +17,10 @@ class DictionaryOnly(System):
         self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
     ) -> Candidates:
         return Candidates.concatenate([])
+
+    def adapted(self, corpora: Corpora, seed: int) -> System:
+        """The sentences are its first corpus, so trees are grown from them alone."""
+        return module("fast").train(Job(corpora, seed=seed), FastSettings()).system
 
     def save(self, folder: Path) -> None:
         pass

@@ -19,14 +19,22 @@ def _finds(card: Card) -> str:
 def models_table(cards: Sequence[Card]) -> Table:
     """With no scores: each model is measured in its own way, which its card gives."""
     rows = [
-        [code, NAMES.get(code, code), f"{sum(card.entries.values()):,}", card.licence.split(";")[0]]
+        [
+            code,
+            NAMES.get(code, code),
+            card.system,
+            f"{sum(card.entries.values()):,}",
+            card.licence.split(";")[0],
+        ]
         for card in cards
         for code in card.languages
     ]
     note = "`phraseme models LANG` gives a model's sources and scores."
-    if absent := sorted(set(models.NON_COMMERCIAL) - {row[0] for row in rows}):
+    if not models.installed("accurate"):
+        note += f" For `--system accurate`: `{models.INSTALL_ACCURATE}`."
+    if absent := sorted(set(models.NON_COMMERCIAL) - set(models.installed())):
         note += f" For {', '.join(absent)} (non-commercial): {models.INSTALL_NON_COMMERCIAL}"
-    return Table("", ["lang", "language", "entries", "licence"], rows, note)
+    return Table("", ["lang", "language", "system", "entries", "licence"], rows, note)
 
 
 def card_text(card: Card) -> str:

@@ -1,0 +1,1 @@
+"""The ready `accurate` models, which phraseme finds by this package's name."""
