@@ -15,7 +15,7 @@ from phraseme.cli.messages import Meter
 from phraseme.reproduce.data import Benchmark
 from phraseme.reproduce.runs import starting_model
 from phraseme.reproduce.suites import other_languages
-from phraseme.systems.accurate.join import LINKS_ALONE
+from phraseme.systems.accurate.join import LINKS_ALONE, gather
 from phraseme.views.tables import Table, percent
 
 LANGUAGES = ("ga", "hi")
@@ -36,7 +36,8 @@ def trees(system, sentences, language):
 
 
 def links(system, sentences, language):
-    return LINKS_ALONE.find(system.pool(sentences, language))
+    links = system.links.read(sentences, language)
+    return LINKS_ALONE.find(gather(sentences, language, links, system.trees))
 
 
 def main():

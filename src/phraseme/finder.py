@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from phraseme.categories import NAME, is_of_kind, is_verbal
 from phraseme.corpus import REJECTED, Mwe, Sentence
-from phraseme.decoding import Candidates, decode
+from phraseme.decoding import Candidates, Judge, decode
 from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.entries import identity
 from phraseme.lexicon.joining import score_matches, with_dictionary, with_users_list
@@ -33,9 +33,9 @@ class Finder:
         self._blocked = {identity(headword) for headword, kind in entries if kind == REJECTED}
 
     def find(self, sentences: Sequence[Sentence], min_score: float | None) -> list[list[Mwe]]:
-        candidates = self._system.candidates(sentences, self._language, min_score)
+        candidates, judge = self._system.propose(sentences, self._language, min_score)
         if self._lists:
-            candidates = self._with_matches(candidates, sentences, min_score)
+            candidates = self._with_matches(candidates, judge, sentences, min_score)
         chosen = decode(candidates, [len(sentence.forms) for sentence in sentences], min_score)
         return [
             [own for mwe in mwes if (own := self._accepted(sentence, mwe))]
@@ -43,12 +43,19 @@ class Finder:
         ]
 
     def _with_matches(
-        self, candidates: Candidates, sentences: Sequence[Sentence], min_score: float | None
+        self,
+        candidates: Candidates,
+        judge: Judge | None,
+        sentences: Sequence[Sentence],
+        min_score: float | None,
     ) -> Candidates:
         parts, profile = self._analyse(sentences), self._morphology.profile
-        for dictionary, join in (self._dictionary, with_dictionary), (self._users, with_users_list):
-            if dictionary:
-                candidates = join(candidates, dictionary, parts, profile, min_score)
+        if self._dictionary:
+            found = score_matches(self._dictionary, parts, profile, min_score, judge)
+            candidates = with_dictionary(candidates, found, self._dictionary, parts, min_score)
+        if self._users:
+            found = score_matches(self._users, parts, profile, min_score)
+            candidates = with_users_list(candidates, found, self._users, min_score)
         return candidates
 
     def is_foreign(self, sentences: Sequence[Sentence]) -> bool:

@@ -15,7 +15,7 @@ from samples import marks, toy_corpus
 
 import phraseme
 from phraseme import Mwe, Sentence
-from phraseme.decoding import choose, texts
+from phraseme.decoding import choose, stack, texts
 from phraseme.reproduce import reproduce, runs
 from phraseme.reproduce.suites import plan
 from phraseme.systems import Silent
@@ -46,7 +46,7 @@ def perfect_links(length, mwes):
     for words in mwes:
         for first, second in combinations(words * (1 + (len(words) == 1)), 2):
             chances[first, second - first] = 0.99
-    return Links(chances, np.zeros((length, 1), np.float32), ["VID"], np.array([0]))
+    return Links(chances, 0 * chances, np.zeros((length, 1), np.float32), ["VID"], np.array([0]))
 
 
 @given(st.lists(st.integers(0, 5), min_size=1, max_size=18))
@@ -65,7 +65,7 @@ def test_links_express_shared_words(mwes):
 def test_a_sets_score_is_its_mean_link_less_that_of_a_word_that_would_complete_it():
     chances = np.random.default_rng(0).random((9, 1 + REACH), np.float32)
     chances[np.add.outer(range(9), range(1 + REACH)) >= 9] = 0
-    links = Links(chances, np.zeros((9, 1), np.float32), ["VID"], np.array([0]))
+    links = Links(chances, 0 * chances, np.zeros((9, 1), np.float32), ["VID"], np.array([0]))
 
     def link(a, b):
         return chances[min(a, b), abs(a - b)]
@@ -74,6 +74,18 @@ def test_a_sets_score_is_its_mean_link_less_that_of_a_word_that_would_complete_i
         mean = sum(link(a, b) for a, b in combinations(words, 2)) / 3
         leaving = max(min(link(a, b) for a in words) for b in range(9) if b not in words)
         assert links.score(np.array([words])) == pytest.approx([mean * (1 - leaving)], abs=1e-6)
+
+
+@given(st.lists(st.sets(st.integers(0, 79), min_size=1, max_size=5), min_size=1, max_size=4))
+def test_a_match_is_judged_by_the_mean_of_its_pairs_within_reach(sets):
+    chances, uses = np.random.default_rng(0).random((2, 80, 1 + REACH), np.float32)
+    links = Links(chances, uses, np.zeros((80, 1), np.float32), ["VID"], np.array([0]))
+    found = links.within(stack([np.array([[*words]]) for words in sets]))
+    for at, words in enumerate(map(sorted, sets)):
+        pairs = combinations(words * (1 + (len(words) == 1)), 2)
+        near = [(first, second - first) for first, second in pairs if second - first <= REACH]
+        expected = [sum(own[pair] for pair in near) / (len(near) or 1) for own in (chances, uses)]
+        assert [found[0][at], found[1][at]] == pytest.approx(expected, abs=1e-5)
 
 
 @given(st.integers(1, 3 * STRETCH))
@@ -210,7 +222,7 @@ def test_a_model_can_start_from_another(model):
     """Five sentences are too few to learn from, and too few to hold any out."""
     few = toy_corpus(5, seed=3)
     system = phraseme.train(few, lang="nl", system="accurate", encoder=str(model)).model.system
-    found = LINKS_ALONE.find(system.pool(TEST, "nl"))
+    found = LINKS_ALONE.find(gather(TEST, "nl", system.links.read(TEST, "nl"), None))
     tagged = [sentence.with_mwes(mwes) for sentence, mwes in zip(TEST, found, strict=True)]
     assert phraseme.evaluate(TEST, tagged).mwe.f > 0.8
 

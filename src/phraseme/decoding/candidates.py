@@ -1,6 +1,6 @@
 """Sets of words that may be MWEs, as every system and every lexicon hands them to the decoder."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from itertools import accumulate
 
@@ -11,6 +11,10 @@ from phraseme.arrays import Flags, Floats, Hashes, Ints, look_up, mix
 from phraseme.corpus import Mwe
 
 Texts = NDArray[np.object_]
+
+Judge = Callable[[Ints, Floats, Flags], Floats]
+"""A second opinion on a dictionary's matches in a batch: from their words, their scores and
+whether each entry is figurative, to better scores."""
 
 FLOOR = 0.02
 """A system may leave out an unseen candidate that scores lower, unless lower ones are asked for."""

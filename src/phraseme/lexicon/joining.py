@@ -8,7 +8,7 @@ import numpy as np
 from phraseme.arrays import Flags, Floats, Ints, sigmoid
 from phraseme.categories import UNCATEGORISED, is_verbal
 from phraseme.corpus import REJECTED
-from phraseme.decoding import FLOOR, Candidates, choose, rows_of, stack, texts
+from phraseme.decoding import FLOOR, Candidates, Judge, choose, rows_of, stack, texts
 from phraseme.languages.profile import Profile
 from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.morphology import WordClass
@@ -39,7 +39,11 @@ class Scored:
 
 
 def score_matches(
-    dictionary: Dictionary, parts: Parts, profile: Profile, min_score: float | None
+    dictionary: Dictionary,
+    parts: Parts,
+    profile: Profile,
+    min_score: float | None,
+    judge: Judge | None = None,
 ) -> Scored:
     none = np.zeros(0, np.int64)
     groups: list[tuple[Any, ...]] = [(none, none[:, None], none.astype(np.float32), none, none > 0)]
@@ -51,14 +55,18 @@ def score_matches(
         members = f["size"] + 0.5 * (f["clitic_offset"] != 0)
         groups.append((fit.entries, fit.words, scores, members, is_weak))
     entries, words, *others = zip(*groups, strict=True)
-    return Scored(np.concatenate(entries), stack(words), *map(np.concatenate, others))
+    found = Scored(np.concatenate(entries), stack(words), *map(np.concatenate, others))
+    if judge and dictionary.scorer:
+        is_figurative = dictionary.scorer.evidence["is_figurative"][found.entries] > 0
+        return replace(found, scores=judge(found.words, found.scores, is_figurative))
+    return found
 
 
 def with_dictionary(
     candidates: Candidates,
+    found: Scored,
     dictionary: Dictionary,
     parts: Parts,
-    profile: Profile,
     min_score: float | None,
 ) -> Candidates:
     """Where both have scored an expression, their log odds are averaged.
@@ -66,7 +74,6 @@ def with_dictionary(
     The system has less say on what its corpus lacks, and there it can only add to the score. A
     seen expression keeps the corpus's words, so *au cours de* may be found in *au cours*.
     """
-    found = score_matches(dictionary, parts, profile, min_score)
     margins = _log_odds(candidates.scores) - _log_odds(candidates.thresholds)
     twins = _twins(found.words, candidates, margins, _is_free(parts))
     both = np.flatnonzero(twins >= 0)
@@ -96,18 +103,13 @@ def with_dictionary(
 
 
 def with_users_list(
-    candidates: Candidates,
-    users: Dictionary,
-    parts: Parts,
-    profile: Profile,
-    min_score: float | None,
+    candidates: Candidates, found: Scored, users: Dictionary, min_score: float | None
 ) -> Candidates:
     """Whoever lists an expression wants it found, so a match scores at least as it fits.
 
     The exception is a verb with a function word that the model knows, and can tell from its
     literal uses. An entry with no category gets the model's, if that knows the expression.
     """
-    found = score_matches(users, parts, profile, min_score)
     twins = rows_of(found.words, candidates.words)
     passed = candidates.scores >= (candidates.thresholds if min_score is None else min_score)
     is_known = np.append(candidates.seen | (candidates.lemmas != ""), False)[twins]

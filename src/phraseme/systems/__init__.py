@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol, cast
 
 from phraseme.corpus import Mwe, Sentence
-from phraseme.decoding import Candidates, decode
+from phraseme.decoding import Candidates, Judge, decode
 from phraseme.errors import import_extra
 from phraseme.lexicon.entries import Entry
 from phraseme.text.words import Splitter
@@ -97,6 +97,12 @@ class System(ABC):
 
         ``min_score`` says how low the caller will go, which spares work on hopeless candidates.
         """
+
+    def propose(
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
+    ) -> tuple[Candidates, Judge | None]:
+        """The `candidates`, and a judge of the dictionary's matches if the system has one."""
+        return self.candidates(sentences, language, min_score), None
 
     def find(
         self, sentences: Sequence[Sentence], language: str, min_score: float | None = None

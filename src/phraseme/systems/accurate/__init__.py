@@ -3,16 +3,17 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from phraseme.corpus import Sentence
-from phraseme.decoding import Candidates
+from phraseme.decoding import Candidates, Judge
 from phraseme.errors import import_extra
 from phraseme.systems import Corpora, Job, System, Trained, fast
-from phraseme.systems.accurate.join import LINKS_ALONE, Join, Pool, gather
+from phraseme.systems.accurate.join import LINKS_ALONE, Join, gather
 from phraseme.systems.accurate.runtime.saved import LINKS, WEIGHTS, SavedLinks
 from phraseme.systems.dictionary_only import DictionaryOnly
 from phraseme.systems.epochs import read_log, write_log
@@ -40,14 +41,18 @@ class Accurate(System):
     keeps_checkpoints = True
     training_files = (f"{LINKS}/{WEIGHTS}",)
 
-    def pool(self, sentences: Sequence[Sentence], language: str) -> Pool:
+    def propose(
+        self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
+    ) -> tuple[Candidates, Judge | None]:
         trees = self.trees if isinstance(self.trees, fast.Fast) and language in self.joins else None
-        return gather(sentences, language, self.links.read(sentences, language), trees)
+        links, join = self.links.read(sentences, language), self.joins.get(language, LINKS_ALONE)
+        judge = partial(join.judge, links) if join.match_weights else None
+        return join.candidates(gather(sentences, language, links, trees)), judge
 
     def candidates(
         self, sentences: Sequence[Sentence], language: str, min_score: float | None = None
     ) -> Candidates:
-        return self.joins.get(language, LINKS_ALONE).candidates(self.pool(sentences, language))
+        return self.propose(sentences, language, min_score)[0]
 
     def adapted(self, corpora: Corpora, seed: int) -> "Accurate":
         """Only the trees learn: with no old sentences to rehearse, the encoder would forget."""

@@ -52,10 +52,25 @@ class Pool:
 
     def evidence(self) -> Floats:
         """(candidates, 6): 1 and each half's log odds, for a seen expression, then a new one."""
-        chances = np.stack([self.trees, self.links], 1)
-        odds = np.log((chances + _SMOOTHING) / (1 - chances + _SMOOTHING))
-        rows = np.column_stack([np.ones(len(odds), np.float32), odds])
-        return np.hstack([rows * self.seen[:, None], rows * ~self.seen[:, None]])
+        return _by_kind(_log_odds(self.trees, self.links), self.seen)
+
+
+def match_evidence(links: Links, words: Ints, scores: Floats, is_figurative: Flags) -> Floats:
+    """(matches, 8): 1 and the log odds of the dictionary, the links and the `Links.uses`, for a
+    figurative entry, then any other."""
+    linked, uses = links.within(words)
+    return _by_kind(np.column_stack([_log_odds(scores, linked), uses]), is_figurative)
+
+
+def _log_odds(by_trees: Floats, by_links: Floats) -> Floats:
+    chances = np.stack([by_trees, by_links], 1)
+    odds: Floats = np.log((chances + _SMOOTHING) / (1 - chances + _SMOOTHING))
+    return odds
+
+
+def _by_kind(odds: Floats, is_first_kind: Flags) -> Floats:
+    rows = np.column_stack([np.ones(len(odds), np.float32), odds])
+    return np.hstack([rows * is_first_kind[:, None], rows * ~is_first_kind[:, None]])
 
 
 def gather(sentences: Sequence[Sentence], language: str, links: Links, trees: Fast | None) -> Pool:
@@ -89,6 +104,12 @@ class Join:
     weights: Sequence[float]
     share: float
     threshold: float
+    match_weights: Sequence[float] = ()
+    """Of `match_evidence`. Without them, a dictionary's matches keep their own scores."""
+
+    def judge(self, links: Links, words: Ints, scores: Floats, is_figurative: Flags) -> Floats:
+        evidence = match_evidence(links, words, scores, is_figurative)
+        return sigmoid(evidence @ np.array(self.match_weights, np.float32))
 
     def score(self, pool: Pool) -> Floats:
         joined = sigmoid(pool.evidence() @ np.array(self.weights, np.float32))

@@ -13,8 +13,9 @@ from phraseme.systems import by_length
 from phraseme.systems.accurate.inputs import REACH, Batch, Inventory, Stretch
 from phraseme.systems.fast.propose.seen import LONGEST
 
-Reader = Callable[[Sequence[Stretch], Batch], tuple[Floats, Floats]]
-"""Runs the network: to a logit for each pair, and (words, 1 + categories) logits."""
+Reader = Callable[[Sequence[Stretch], Batch], Sequence[Floats]]
+"""Runs the network: to a logit for each pair, (words, 1 + categories) logits, and, if the network
+judges, another logit for each pair."""
 
 _BATCH_WORDS = 1000
 _MOST_PAIRS = 3
@@ -32,6 +33,9 @@ class Links:
 
     Column 0 is the chance that the word is an MWE by itself.
     """
+    uses: Floats
+    """Of the same shape: if a dictionary's entry matches both words, the log odds that they are
+    used as that expression, not literally or by accident. All 0 unless the network judges."""
     categories: Floats
     """(words, categories): the log chance of each, given that the word is in an MWE."""
     names: Sequence[str]
@@ -44,7 +48,7 @@ class Links:
         cls, sentences: Sequence[Sentence], language: str, inventory: Inventory, reader: Reader
     ) -> "Links":
         *starts, total = accumulate((len(sentence.forms) for sentence in sentences), initial=0)
-        chances = np.zeros((total, 1 + REACH), np.float32)
+        chances, uses = np.zeros((2, total, 1 + REACH), np.float32)
         names = inventory.categories_of(language)
         categories = np.zeros((total, len(names)), np.float32)
         placed = [
@@ -56,13 +60,15 @@ class Links:
             group = [placed[row] for row in rows]
             stretches = [stretch for _, stretch in group]
             batch = inventory.batch(stretches)
-            logits, kinds = reader(stretches, batch)
+            logits, kinds, *judged = reader(stretches, batch)
             places = np.concatenate([at + np.arange(len(s.forms)) for at, s in group])
             first, second = places[batch.pairs[:2]]
             np.maximum.at(chances, (first, second - first), sigmoid(logits))
+            if judged:
+                uses[first, second - first] = judged[0]
             kinds = kinds[:, [inventory.categories[name] for name in names]]
             np.add.at(categories, places, kinds - kinds.max(1, keepdims=True))
-        return cls(chances, categories, names, np.array(starts, np.int64))
+        return cls(chances, uses, categories, names, np.array(starts, np.int64))
 
     def groups(self) -> Ints:
         """Each word with one of its likeliest partners, and with all of them at several strengths.
@@ -100,6 +106,16 @@ class Links:
                 beyond = self._link(members[..., None], others) * (others != members[..., None])
                 scores[part] = within * (1 - beyond.min(1).max(1))
         return scores
+
+    def within(self, sets: Ints) -> tuple[Floats, Floats]:
+        """For each set, the mean of its pairs' chances, and of their `uses`."""
+        one, other = np.triu_indices(sets.shape[1])
+        first, distance = sets[:, one], sets[:, other] - sets[:, one]
+        is_alone = (sets >= 0).sum(1, keepdims=True) == 1
+        counts = (sets[:, other] >= 0) & ((distance > 0) | is_alone) & (distance <= REACH)
+        shares = (counts / counts.sum(1, keepdims=True).clip(1)).astype(np.float32)
+        pairs = first, distance.clip(0, REACH)
+        return (self.chances[pairs] * shares).sum(1), (self.uses[pairs] * shares).sum(1)
 
     def _link(self, one: Ints, other: Ints) -> Floats:
         first, distance = np.minimum(one, other), abs(one - other)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -26,16 +26,21 @@ _HEAD_RATE = 1.5e-3
 _BARE_SHARE = 0.2
 """Of training sentences, which are read without their columns so that raw text works too."""
 _CATEGORY_WEIGHT = 0.5
-_UNJUDGED = -1
+UNJUDGED = -1
 
 
 class LinkNetwork(Network):
+    judges: ClassVar[bool] = False
+    """Whether it also learns to judge a dictionary's matches, for which it needs their labels."""
+
     def __init__(
         self, *, encoder: WordEncoder, inventory: Inventory, settings: AccurateSettings
     ) -> None:
         super().__init__()
         self.encoder, self.inventory, self.settings = encoder, inventory, settings
-        self.head = Head(width=encoder.width, inventory=inventory, settings=settings)
+        self.head = Head(
+            width=encoder.width, inventory=inventory, settings=settings, judges=self.judges
+        )
         self.discriminator = (
             Discriminator(
                 width=encoder.width, languages=[*inventory.languages], reversal=settings.reversal
@@ -47,23 +52,23 @@ class LinkNetwork(Network):
     def examples(self, sentences: Sequence[Sentence], language: str) -> list[Example]:
         examples = []
         for sentence in sentences:
-            labels = self._labels(sentence)
+            labels = self.labels(sentence)
             for start, stretch in self.inventory.stretches(sentence, language):
                 examples.append(Example(stretch, labels[start:][: len(stretch.forms)], language))
         return examples
 
-    def _labels(self, sentence: Sentence) -> np.ndarray:
+    def labels(self, sentence: Sentence) -> np.ndarray:
         """For each word, a row like that of `Links.chances`, then its category's number or 0.
 
-        What the sentence's corpus has not judged is `_UNJUDGED`.
+        What the sentence's corpus has not judged is `UNJUDGED`.
         """
         length = len(sentence.forms)
         labels = np.zeros((length, REACH + 2), np.int16)
         if scope_of(sentence):
             left, distance = np.indices((length, REACH + 1)).reshape(2, -1)
             pairs = np.stack([left, np.minimum(left + distance, length - 1)], 1)
-            labels[:, :-1][~Judged.of([sentence])(pairs).reshape(length, -1)] = _UNJUDGED
-            labels[:, -1] = _UNJUDGED
+            labels[:, :-1][~Judged.of([sentence])(pairs).reshape(length, -1)] = UNJUDGED
+            labels[:, -1] = UNJUDGED
         for mwe in sentence.mwes:
             labels[mwe.words, -1] = self.inventory.categories[mwe.category]
             for first, second in combinations(mwe.words * (1 + (len(mwe.words) == 1)), 2):
@@ -101,15 +106,7 @@ class LinkNetwork(Network):
         ]
         arrays = self.inventory.batch(stretches)
         words, openings = self.vectors(stretches)
-        links, categories = self.head(words, *map(self._tensor, arrays))
-        labels, (first, second) = np.concatenate([e.labels for e in examples]), arrays.pairs[:2]
-        linked = self._tensor(labels[first, second - first]).float()
-        loss = nn.functional.binary_cross_entropy_with_logits(
-            links, linked.clamp(min=0), (linked != _UNJUDGED).float(), reduction="sum"
-        )
-        loss = loss + _CATEGORY_WEIGHT * nn.functional.cross_entropy(
-            categories, self._tensor(labels[:, -1]), reduction="sum", ignore_index=_UNJUDGED
-        )
+        loss = self.loss(self.head(words, *map(self._tensor, arrays)), examples, arrays)
         figures = {"loss": loss.item() / len(batch)}
         if self.discriminator is not None:
             lost, right = self.discriminator.judge(openings, [e.language for e in examples])
@@ -117,11 +114,23 @@ class LinkNetwork(Network):
             figures["discriminator_accuracy"] = right / len(batch)
         return loss / len(batch), figures
 
-    def read(self, stretches: Sequence[Stretch], batch: Batch) -> tuple[Floats, Floats]:
+    def loss(self, logits: Sequence[Tensor], examples: Sequence[Example], arrays: Batch) -> Tensor:
+        """Summed over the pairs and the words."""
+        links, categories = logits[:2]
+        labels, (first, second) = np.concatenate([e.labels for e in examples]), arrays.pairs[:2]
+        linked = torch.from_numpy(labels[first, second - first]).to(links.device, torch.float)
+        loss = nn.functional.binary_cross_entropy_with_logits(
+            links, linked.clamp(min=0), (linked != UNJUDGED).float(), reduction="sum"
+        )
+        return loss + _CATEGORY_WEIGHT * nn.functional.cross_entropy(
+            categories, self._tensor(labels[:, -1]), reduction="sum", ignore_index=UNJUDGED
+        )
+
+    def read(self, stretches: Sequence[Stretch], batch: Batch) -> Sequence[Floats]:
         self.eval()
         with torch.inference_mode():
-            links, categories = self.head(self.vectors(stretches)[0], *map(self._tensor, batch))
-        return links.float().cpu().numpy(), categories.float().cpu().numpy()
+            logits = self.head(self.vectors(stretches)[0], *map(self._tensor, batch))
+        return [own.float().cpu().numpy() for own in logits]
 
     def measure(self, dev: Corpora) -> dict[str, Any]:
         """Of the links alone."""

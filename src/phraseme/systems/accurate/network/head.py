@@ -15,7 +15,9 @@ class Head(nn.Module):
     centre: Tensor
     scale: Tensor
 
-    def __init__(self, *, width: int, inventory: Inventory, settings: AccurateSettings) -> None:
+    def __init__(
+        self, *, width: int, inventory: Inventory, settings: AccurateSettings, judges: bool = False
+    ) -> None:
         super().__init__()
         self.register_buffer("centre", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
@@ -37,6 +39,7 @@ class Head(nn.Module):
         ties = KINSHIPS * (len(inventory.relations) + 1)
         self.ties = nn.Embedding(ties, _PAIR_WIDTH, padding_idx=0)
         self.link = nn.Linear(_PAIR_WIDTH, 1)
+        self.use = nn.Linear(_PAIR_WIDTH, 1) if judges else None
         self.category = nn.Linear(_WORD_WIDTH, 1 + len(inventory.categories))
         with torch.no_grad():
             # What training never meets stays 0, which is the same as absent.
@@ -65,11 +68,11 @@ class Head(nn.Module):
         leftward: Tensor,
         cells: Tensor,
         pairs: Tensor,
-    ) -> tuple[Tensor, Tensor]:
+    ) -> tuple[Tensor, ...]:
         """From (words, width) and a `Batch` to logits: (pairs) and (words, 1 + categories).
 
         A pair's is ``w · relu(a₁ + a₂ + b₁ ⊙ b₂ + distance + tie)``, where a and b are linear in
-        each word's state.
+        each word's state. A head that judges adds (pairs), with another w: see `Links.uses`.
         """
         if self.training:
             attributes = attributes * (
@@ -88,8 +91,9 @@ class Head(nn.Module):
         words = words + self.dropout(torch.cat(states, 1))
         a1, b1 = _rows(self.as_first(words), pairs[0]).split(_PAIR_WIDTH, 1)
         a2, b2 = _rows(self.as_second(words), pairs[1]).split(_PAIR_WIDTH, 1)
-        hidden = a1 + a2 + b1 * b2 + 8 * (self.distances(pairs[2]) + self.ties(pairs[3]))
-        return self.link(hidden.relu())[:, 0], self.category(words)
+        hidden = (a1 + a2 + b1 * b2 + 8 * (self.distances(pairs[2]) + self.ties(pairs[3]))).relu()
+        uses = [] if self.use is None else [self.use(hidden)[:, 0]]
+        return self.link(hidden)[:, 0], self.category(words), *uses
 
 
 def _rows(table: Tensor, rows: Tensor) -> Tensor:
