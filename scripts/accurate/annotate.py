@@ -115,7 +115,9 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     given = parser.parse_args()
     language = given.language
-    recipe = Recipe(name=language, data=given.data, work=Path(), wordnet=Path(), **RECIPES[language])
+    recipe = Recipe(
+        name=language, data=given.data, work=Path(), wordnet=Path(), **RECIPES[language]
+    )
     sentences = drawn(recipe, phraseme.load(language).model.splitters[language])
     if given.action == "store":
         _store([*islice(sentences, _MOST)], Path(given.which[0]), language)
