@@ -20,6 +20,7 @@ STRETCH = 512
 """A longer sentence is read in overlapping stretches of this many words."""
 KINSHIPS = 7
 DISTANCES = 20
+DISGUISE_LENGTH = 16
 
 _COLUMNS = "LEMMA", "UPOS", "XPOS", "DEPREL", "HEAD"
 _OWN_ATTRIBUTES = 6
@@ -163,7 +164,7 @@ def _as_read(sentence: Sentence, language: str, columns: Sequence[str]) -> Sente
 
 
 def disguised(attribute: str) -> str:
-    return f"{hash_text(attribute):016x}"
+    return f"{hash_text(attribute):0{DISGUISE_LENGTH}x}"
 
 
 def _numbered(*names: str) -> dict[str, int]:

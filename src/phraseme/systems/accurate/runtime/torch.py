@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-import numpy as np
 import torch
 from safetensors.torch import load_file
 
 from phraseme.errors import PhrasemeError
 from phraseme.systems.accurate.links import Reader
 from phraseme.systems.accurate.network import LinkNetwork
+from phraseme.systems.accurate.runtime.pieces import Pieces
 from phraseme.systems.accurate.runtime.saved import WEIGHTS, LinkConfig
 from phraseme.systems.neural.encoder import WordEncoder
 from phraseme.systems.neural.network import own_device
@@ -24,7 +24,7 @@ def restore(folder: Path, config: LinkConfig, kind: type[WordEncoder] = WordEnco
     network = LinkNetwork(encoder=encoder, inventory=config.inventory, settings=config.settings)
     table = encoder.model.get_input_embeddings().weight
     name = next(name for name, value in network.named_parameters() if value is table)
-    pieces = torch.from_numpy(np.load(folder / "pieces.npy"))
+    pieces = torch.from_numpy(Pieces(folder)[:])
     weights = load_file(folder / WEIGHTS) | {name: pieces}
     if "head.traits.weight" in weights:  # Its name in format 1.
         weights["head.attributes.weight"] = weights.pop("head.traits.weight")

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
@@ -18,7 +17,10 @@ from phraseme.errors import ModelError
 from phraseme.systems.accurate.inputs import Batch
 from phraseme.systems.accurate.network import LinkNetwork
 from phraseme.systems.accurate.runtime.onnx import open_session
-from phraseme.systems.accurate.runtime.saved import WEIGHTS, LinkConfig
+from phraseme.systems.accurate.runtime.pieces import write_pieces
+from phraseme.systems.accurate.runtime.saved import TOKENIZER, WEIGHTS, LinkConfig
+from phraseme.systems.accurate.training.fused import can_fuse, fused
+from phraseme.systems.accurate.training.graph import OPSET, shrink
 from phraseme.systems.neural.frozen import FrozenEncoder, agrees
 
 
@@ -39,8 +41,9 @@ def save(network: LinkNetwork, folder: Path) -> None:
     network.cpu().eval()
     encoder = network.encoder
     encoder.save_outline(folder / "encoder")
+    encoder.tokenizer.backend_tokenizer.save(str(folder / TOKENIZER), pretty=False)
     table = encoder.model.get_input_embeddings().weight
-    np.save(folder / "pieces.npy", table.detach().half().numpy())
+    write_pieces(table.detach().float().numpy(), folder)
     weights = {
         name: value.detach().half()
         for name, value in network.state_dict(keep_vars=True).items()
@@ -50,28 +53,41 @@ def save(network: LinkNetwork, folder: Path) -> None:
     settings = replace(network.settings, window=encoder.windows.window)
     LinkConfig(network.inventory, settings, encoder.windows.unknown).write(folder)
 
-    graph = folder / "encoder.onnx"
     assert isinstance(encoder, FrozenEncoder)
-    export_encoder(encoder, graph)
+    _save_encoder(encoder, folder / "encoder.onnx")
+    _save_head(network, folder / "head.onnx")
+
+
+def _save_encoder(encoder: FrozenEncoder, path: Path) -> None:
+    if can_fuse(encoder):
+        _save_shrunk(fused(encoder), path)
+        return
+    export_encoder(encoder, path)
     logging.disable(logging.WARNING)
     try:
-        # With all 8 bits, sums overflow on processors that have AVX2 but not VNNI.
         quantize_dynamic(
-            onnx.load(graph),
-            graph,
+            onnx.load(path),
+            path,
             op_types_to_quantize=["MatMul"],
             per_channel=True,
-            reduce_range=True,
+            reduce_range=True,  # To 7 bits, as in `fused`.
             weight_type=QuantType.QInt8,
         )
     finally:
         logging.disable(logging.NOTSET)
+
+
+def _save_head(network: LinkNetwork, path: Path) -> None:
     sample = [Sentence.from_words(["a"] * length) for length in (3, 4)]
     batch = network.inventory.batch([next(network.inventory.stretches(s, ""))[1] for s in sample])
     arrays = dict(zip(Batch._fields, map(torch.from_numpy, batch), strict=True))
-    _export(
-        network.head, {"vectors": torch.zeros(7, encoder.width), **arrays}, folder / "head.onnx"
-    )
+    _export(network.head, {"vectors": torch.zeros(7, network.encoder.width), **arrays}, path)
+    _save_shrunk(onnx.load(path), path)
+
+
+def _save_shrunk(graph: onnx.ModelProto, path: Path) -> None:
+    shrink(graph)
+    onnx.save(graph, path)
 
 
 def export_encoder(encoder: FrozenEncoder, path: Path) -> None:
@@ -101,6 +117,6 @@ def _export(module: nn.Module, inputs: dict[str, Tensor], path: Path) -> None:
             path,
             input_names=list(inputs),
             dynamic_axes={name: free.get(name, [0]) for name in inputs},
-            opset_version=17,
+            opset_version=OPSET,
             dynamo=False,
         )
