@@ -1,12 +1,12 @@
-"""The English student: first what the teacher makes of modern text, then people's labels."""
+"""The English course: first what the teacher makes of modern text, then people's labels."""
 
 from phraseme.reproduce.data import letters
 from phraseme.systems import Progress
 from phraseme.systems.settings import AccurateSettings
 from scripts.accurate import lessons, teacher
 from scripts.accurate.annotate import kept_for_scoring
-from scripts.accurate.lessons import Lesson, some
-from scripts.accurate.student import Student, learn, student
+from scripts.accurate.course import Course, Lesson, Stage
+from scripts.accurate.lessons import some
 from scripts.ready import english as written
 from scripts.ready import texts
 from scripts.ready.__main__ import home
@@ -29,7 +29,7 @@ def _text(recipe: Recipe) -> list[Lesson]:
     return lessons.short(drawn)
 
 
-def english(recipe: Recipe, progress: Progress) -> Student:
+def english(recipe: Recipe, progress: Progress) -> Course:
     idiomatic, literal = recipe.kept("magpie", lambda: lessons.magpie(recipe.data))
     matches, _ = recipe.kept("matches", lambda: lessons.labelled_matches(recipe))
     whole, verbal = recipe.kept("corpora", lambda: lessons.corpora(recipe))
@@ -38,13 +38,10 @@ def english(recipe: Recipe, progress: Progress) -> Student:
         "taught", lambda: teacher.labelled(unlabelled + _text(recipe), recipe, progress)
     )
     examples = [lessons.lesson(s.forms, s.mwes) for s in written.examples()]
-    broad = [*taught, *whole]
-    close = [*some(taught, len(taught) * 3 // 4), *3 * whole, *2 * verbal, *2 * examples]
-
+    others = some(idiomatic[_IDIOMATIC_USES:], _IDIOMATIC_USES)
+    broad = [*taught, *others, *whole, *verbal, *examples]
+    close = [*some(taught, len(taught) // 2), *3 * whole, *2 * verbal, *examples]
     settings = AccurateSettings(
-        encoder=ENCODER, layers=6, tuned_layers=6, batch_size=32, learning_rate=2.5e-4
+        encoder=ENCODER, layers=6, tuned_layers=6, batch_size=64, learning_rate=3e-4
     )
-    network = student(settings, {"en": broad})
-    learn(network, {"en": broad}, 2.5e-4, recipe.work / "en.broad", progress)
-    learn(network, {"en": close}, 1.5e-4, recipe.work / "en.close", progress)
-    return network
+    return Course("en", settings, [Stage({"en": broad}, 5, 3e-4), Stage({"en": close}, 2, 1e-4)])

@@ -3,10 +3,9 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +17,9 @@ from phraseme.lexicon.entries import identity
 from phraseme.lexicon.morphology import WordClass
 from phraseme.models.storage import Model
 from phraseme.reproduce.data import letters
-from phraseme.systems.scope import TARGET, Scope, TrainingSentence
+from phraseme.systems.scope import TARGET, Scope
 from scripts.accurate.annotate import annotated, kept_for_scoring
+from scripts.accurate.course import Lesson, Use
 from scripts.ready import texts
 from scripts.ready.__main__ import home
 from scripts.ready.lexicon import located, matches
@@ -33,30 +33,6 @@ _MATCH_CONTEXT, _IDIOM_CONTEXT, _CORPUS_CONTEXT = 7, 11, 9
 """How many words are kept on each side of what is labelled. Reading words is the whole cost."""
 _HELD_MATCHES, _HELD_ANNOTATED = 10, 7
 _VERBS = WordClass.AUXILIARY, WordClass.VERB, WordClass.VERB_OR_OTHER
-
-
-class Use(NamedTuple):
-    """Words that fit an entry, and whether they are used as that expression."""
-
-    words: tuple[int, ...]
-    is_real: bool
-    is_idiom: bool = False
-    """If so, the label settles the links between the words too."""
-
-
-class Taught(NamedTuple):
-    """A teacher's links, but the faint ones, and its category for each word."""
-
-    first: np.ndarray
-    distance: np.ndarray
-    chances: np.ndarray
-    categories: Sequence[str]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Lesson(TrainingSentence):
-    uses: Sequence[Use] = ()
-    taught: Taught | None = None
 
 
 @cache

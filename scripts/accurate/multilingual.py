@@ -1,16 +1,15 @@
-"""The multilingual student: people's labels where there are any, and a language model's."""
+"""The multilingual course: people's labels where there are any, and a language model's."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import regex
 
-from phraseme.systems import Progress
 from phraseme.systems.settings import AccurateSettings
 from scripts.accurate import lessons
-from scripts.accurate.lessons import Lesson, some
-from scripts.accurate.student import Student, learn, student
+from scripts.accurate.course import Course, Lesson, Stage
+from scripts.accurate.lessons import some
 from scripts.accurate.vocabulary import trimmed
 from scripts.ready import texts
 from scripts.ready.recipe import Recipe
@@ -19,7 +18,7 @@ ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _PIECES = 75_000
 _LINES = 8_000
 _VERBAL_SENTENCES = 600
-_MAGPIE_USES = 6_000, 3_000
+_MAGPIE_USES = 10_000, 2_500
 """Of each kind, in each stage."""
 
 
@@ -44,38 +43,27 @@ def _encoder(recipes: Sequence[Recipe]) -> Path:
     return folder
 
 
-def _broad(recipe: Recipe) -> list[Lesson]:
+def _stages(recipe: Recipe) -> tuple[list[Lesson], list[Lesson]]:
+    """Everything, then what is most like the task."""
     whole, verbal = recipe.kept("corpora", lambda: lessons.corpora(recipe))
     matches, _ = recipe.kept("matches", lambda: lessons.labelled_matches(recipe))
-    own = [*lessons.without_names(whole), *some(verbal, _VERBAL_SENTENCES), *matches]
+    broad, close = [*verbal, *matches], lessons.hard(matches)
     if recipe.language == "en":
         for uses in recipe.kept("magpie", lambda: lessons.magpie(recipe.data)):
-            own += uses[: _MAGPIE_USES[0]]
-    return own
+            broad += uses[: _MAGPIE_USES[0]]
+            close += some(uses[: _MAGPIE_USES[0]], _MAGPIE_USES[1])
+        return broad, close
+    whole, uses = lessons.without_names(whole), lessons.written_uses(recipe)
+    annotated, _ = lessons.model_annotated(recipe)
+    # Where people have marked every kind of MWE, theirs is the last word.
+    close += [*some(verbal, _VERBAL_SENTENCES), *uses, *(2 * whole or annotated)]
+    return [*broad, *whole, *annotated, *uses], close
 
 
-def _close(recipe: Recipe) -> list[Lesson]:
-    """What is most like the task comes several times."""
-    whole, verbal = recipe.kept("corpora", lambda: lessons.corpora(recipe))
-    matches, _ = recipe.kept("matches", lambda: lessons.labelled_matches(recipe))
-    own = lessons.hard(matches)
-    if recipe.language == "en":
-        for uses in recipe.kept("magpie", lambda: lessons.magpie(recipe.data)):
-            own += some(uses[: 2 * _MAGPIE_USES[0]], _MAGPIE_USES[1])
-        return own
-    own += some(verbal, _VERBAL_SENTENCES, seed=1) + 3 * whole
-    return own + 2 * (lessons.model_annotated(recipe)[0] + lessons.written_uses(recipe))
-
-
-def multilingual(recipes: Mapping[str, Recipe], progress: Progress) -> Student:
-    work = recipes["en"].work
-    encoder = _encoder([*recipes.values()])
+def multilingual(recipes: Sequence[Recipe]) -> Course:
     settings = AccurateSettings(
-        encoder=str(encoder), layers=9, tuned_layers=7, batch_size=24, learning_rate=1.5e-4
+        encoder=str(_encoder(recipes)), layers=9, tuned_layers=9, batch_size=64, learning_rate=2e-4
     )
-    broad = {language: _broad(recipe) for language, recipe in recipes.items()}
-    network = student(settings, broad)
-    learn(network, broad, 1.5e-4, work / "multilingual.broad", progress)
-    close = {language: _close(recipe) for language, recipe in recipes.items()}
-    learn(network, close, 1.2e-4, work / "multilingual.close", progress)
-    return network
+    by_language = {recipe.language: _stages(recipe) for recipe in recipes}
+    broad, close = ({code: own[at] for code, own in by_language.items()} for at in (0, 1))
+    return Course("multilingual", settings, [Stage(broad, 3, 2e-4), Stage(close, 3, 1e-4)])

@@ -1,7 +1,8 @@
 """A small link model that also judges matches, and its training in stages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
@@ -16,16 +17,12 @@ from phraseme.systems.accurate.network import UNJUDGED, LinkNetwork
 from phraseme.systems.neural.frozen import FrozenEncoder
 from phraseme.systems.neural.loop import Recipe, fit
 from phraseme.systems.neural.network import Example
-from phraseme.systems.settings import AccurateSettings
-from scripts.accurate.lessons import Lesson, Use
-
-Lessons = Mapping[str, Sequence[Lesson]]
-"""By language. One that is to be learnt twice comes twice."""
+from scripts.accurate.course import Course, Lesson, Use
 
 _USE_WEIGHTS = {False: 1.0, True: 2.5}
 """By whether it is an idiom's."""
 _SURE, _FAINT = 0.6, 0.1
-_HEAD_DROPOUT = 0.15
+_HEAD_DROPOUT = 0.2
 _SORTED_BATCHES = 40
 _SAMPLE = 200
 
@@ -43,15 +40,17 @@ def _pairs(use: Use) -> list[tuple[int, int]]:
 class Student(LinkNetwork):
     judges = True
 
+    @cached_property
+    def made(self) -> dict[int, Exercise]:
+        return {}
+
     def examples(self, sentences: Sequence[Lesson], language: str) -> list[Example]:
-        made = {}
+        """Each is made once, however often it comes."""
         for lesson in sentences:
-            if id(lesson) not in made:
-                [example] = super().examples([lesson], language)
-                made[id(lesson)] = Exercise(
-                    example.inputs, example.labels, language, uses=lesson.uses
-                )
-        return [made[id(lesson)] for lesson in sentences]
+            if id(lesson) not in self.made:
+                [own] = super().examples([lesson], language)
+                self.made[id(lesson)] = Exercise(own.inputs, own.labels, language, uses=lesson.uses)
+        return [self.made[id(lesson)] for lesson in sentences]
 
     def labels(self, sentence: Lesson) -> np.ndarray:
         labels = super().labels(sentence).astype(np.float16)
@@ -87,26 +86,30 @@ class Student(LinkNetwork):
 
     def loss(self, logits: Sequence[Tensor], examples: Sequence[Example], arrays: Batch) -> Tensor:
         """A use's logit is the mean of its pairs', as in `Links.within`."""
-        loss, start = super().loss(logits, examples, arrays), 0
+        loss, start, uses, members = super().loss(logits, examples, arrays), 0, [], []
         rows = np.zeros((len(arrays.attributes), 1 + REACH), np.int64)
         rows[arrays.pairs[0], arrays.pairs[1] - arrays.pairs[0]] = range(arrays.pairs.shape[1])
         for example in examples:
             for use in example.uses:
                 if own := [rows[start + first, second - first] for first, second in _pairs(use)]:
-                    logit = logits[2][own].mean() * (1 if use.is_real else -1)
-                    loss = loss + _USE_WEIGHTS[use.is_idiom] * nn.functional.softplus(-logit)
+                    members += [(len(uses), row) for row in own]
+                    uses.append((1 / len(own), use.is_real, _USE_WEIGHTS[use.is_idiom]))
             start += len(example.labels)
-        return loss
+        if not uses:
+            return loss
+        shares, truth, weights = torch.tensor(uses, device=loss.device).T
+        owners, pairs = self._tensor(np.array(members)).T
+        means = shares * torch.zeros_like(shares).index_add(0, owners, logits[2][pairs].float())
+        return loss + nn.functional.binary_cross_entropy_with_logits(
+            means, truth, weights, reduction="sum"
+        )
 
 
-def student(settings: AccurateSettings, lessons: Lessons) -> Student:
+def untaught(course: Course) -> Student:
+    settings, lessons = course.settings, course.stages[0].lessons
     torch.manual_seed(0)
     encoder = FrozenEncoder.pretrained(settings.encoder, window=settings.window)
     encoder.freeze(layers=settings.layers, tuned=settings.tuned_layers)
-    # It meets most sentences once, so it has no time to overfit, and dropout is slow on a CPU.
-    for module in encoder.modules():
-        if isinstance(module, nn.Dropout):
-            module.p = 0.0
     categories = {name: number for number, name in enumerate([*VERBAL, *NON_VERBAL, NAME], 1)}
     inventory = Inventory.learn(lessons, Inventory({}, {}, categories, {}, {}))
     network = Student(encoder=encoder, inventory=inventory, settings=settings).eval()
@@ -119,11 +122,12 @@ def student(settings: AccurateSettings, lessons: Lessons) -> Student:
     return network
 
 
-def learn(network: Student, lessons: Lessons, rate: float, kept: Path, progress: Progress) -> None:
-    """One stage, of one pass. If it has been run before, its weights come from ``kept``."""
-    words = sum(len(lesson.forms) for own in lessons.values() for lesson in own)
-    progress.note(f"{kept.name}: {words:,} words")
-    network.metrics = []
-    settings = replace(network.settings, epochs=1, learning_rate=rate)
-    job = Job(lessons, checkpoint=kept, progress=progress)
-    fit(network, job, Recipe(settings=settings, warm_up=0.05, clip=5.0))
+def learn(network: Student, course: Course, work: Path, progress: Progress) -> None:
+    """The epochs that have been run before come from their checkpoints in ``work``."""
+    for number, (lessons, epochs, rate) in enumerate(course.stages, 1):
+        words = sum(len(lesson.forms) for own in lessons.values() for lesson in own)
+        progress.note(f"{course.name}, stage {number}: {words:,} words")
+        network.metrics = []
+        settings = replace(network.settings, epochs=epochs, learning_rate=rate)
+        job = Job(lessons, checkpoint=work / f"{course.name}.{number}", progress=progress)
+        fit(network, job, Recipe(settings=settings, warm_up=0.05, clip=5.0))

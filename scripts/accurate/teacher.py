@@ -13,7 +13,7 @@ from phraseme.systems.accurate.runtime.saved import SavedLinks
 from phraseme.systems.accurate.training import export
 from phraseme.systems.accurate.training.links import learn, prepare
 from phraseme.systems.settings import AccurateSettings
-from scripts.accurate.lessons import Lesson, Taught
+from scripts.accurate.course import Lesson, Taught
 from scripts.ready.recipe import Recipe
 
 SETTINGS = AccurateSettings(

@@ -15,7 +15,7 @@ from phraseme.systems.subwords import Cutter, Window
 
 _GROUP_PIECES = 4096
 _GROUP_PADDING = 64
-"""The padding that costs about as much as one more call of the encoder."""
+"""The padding that costs about as much as one more call of the encoder, on a CPU."""
 
 
 class WordEncoder(nn.Module):
@@ -65,12 +65,12 @@ class WordEncoder(nn.Module):
     def groups(self, lengths: Sequence[int]) -> Iterator[tuple[list[int], int]]:
         """Windows of like length to encode together, and the length to pad them to."""
         group: list[int] = []
-        padding = 0
+        padding, most = 0, _GROUP_PADDING if self.model.device.type == "cpu" else _GROUP_PIECES
         for index in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
             if group:
                 longest = lengths[group[0]]
                 padding += longest - lengths[index]
-                if padding > _GROUP_PADDING or longest * len(group) >= _GROUP_PIECES:
+                if padding > most or longest * len(group) >= _GROUP_PIECES:
                     yield group, longest
                     group, padding = [], 0
             group.append(index)
