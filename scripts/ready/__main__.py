@@ -11,7 +11,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import phraseme
-from phraseme.categories import is_verbal
 from phraseme.lexicon.headwords import Headwords
 from phraseme.lexicon.headwords.learning import learn_headwords
 from phraseme.lexicon.morphology import Morphology
@@ -20,7 +19,6 @@ from phraseme.models.storage import Card, Model
 from phraseme.systems.dictionary_only import DictionaryOnly
 from phraseme.systems.settings import FastSettings
 from phraseme.tagger import Options, Tagger
-from phraseme.views.tables import Table, percent
 from scripts.ready import credits, english, measure, scoring
 from scripts.ready.examples import examples_of
 from scripts.ready.lexicon import lexicon_of
@@ -116,35 +114,18 @@ def main():
             if arguments.measure_only
             else build(recipe, shared_trees(arguments))
         )
-        tagger, scores = Tagger(model, Options()), {}
-        for name, gold in recipe.tests.items():
-            is_whole = name == recipe.test and not all(
-                is_verbal(m.category) for s in gold for m in s.mwes
-            )
-            score = measure.score(tagger, gold, (lambda _: True) if is_whole else is_verbal)
-            text = "raw text" if measure.has_spacing(gold) else "words joined by spaces"
-            method = f"{'all' if is_whole else 'verbal'} MWEs in {text} of {name}"
-            method += f", without the sentences of {recipe.whole[0]}" if recipe.whole else ""
-            scores.setdefault(recipe.language, {"method": method, **score.as_json()})
-            kinds = ("" if is_whole else ", verbal") + " †" * (not measure.has_spacing(gold))
-            rows.append(
-                [recipe.name, name + kinds, *map(percent, (score.precision, score.recall, score.f))]
-            )
+        scores = {}
+        for title, figures in measure.on_test_files(Tagger(model, Options()), recipe):
+            scores.setdefault(recipe.language, figures)
+            rows.append(measure.row(recipe, title, figures))
             print(*rows[-1], file=sys.stderr, flush=True)
         if not scores:
             score = measure.on_held_out_labels(model, *examples(recipe)[1:])
             scores[recipe.language] = {"method": measure.HELD_OUT, **score.as_json()}
-            rows.append(
-                [
-                    recipe.name,
-                    measure.HELD_OUT,
-                    *map(percent, (score.precision, score.recall, score.f)),
-                ]
-            )
+            rows.append(measure.row(recipe, measure.HELD_OUT, scores[recipe.language]))
         if not arguments.measure_only:
             storage.save(replace(model, card=replace(model.card, scores=scores)), folder)
-    note = "† The file does not record spacing, so its words are joined by spaces."
-    print(Table("", ["", "test file", "P", "R", "F"], rows, note).markdown())
+    print(measure.table(rows))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,16 @@
 """Scoring a tagger on a test corpus's restored text, by the characters that each MWE covers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from phraseme import Sentence, Tagger
+from phraseme.categories import is_verbal
 from phraseme.evaluation.measures import Score
 from phraseme.lexicon.joining import THRESHOLD
 from phraseme.models.storage import Model
+from phraseme.views.tables import Table, percent
 from scripts.ready.examples import Examples
+from scripts.ready.recipe import Recipe
 
 
 def has_spacing(sentences: Sequence[Sentence]) -> bool:
@@ -43,6 +46,29 @@ def score(
     truth, raw = covered(gold, shifts), tagger.tag(text)
     found = covered(raw, [0] * len(raw))
     return Score(len(found & truth), len(found), len(truth))
+
+
+def on_test_files(tagger: Tagger, recipe: Recipe) -> Iterator[tuple[str, dict]]:
+    """Each file's title in a table, and its figures as a card has them."""
+    for name, gold in recipe.tests.items():
+        is_whole = name == recipe.test and not all(
+            is_verbal(m.category) for s in gold for m in s.mwes
+        )
+        figures = score(tagger, gold, (lambda _: True) if is_whole else is_verbal).as_json()
+        text = "raw text" if has_spacing(gold) else "words joined by spaces"
+        method = f"{'all' if is_whole else 'verbal'} MWEs in {text} of {name}"
+        method += f", without the sentences of {recipe.whole[0]}" if recipe.whole else ""
+        kinds = ("" if is_whole else ", verbal") + " †" * (not has_spacing(gold))
+        yield name + kinds, {"method": method, **figures}
+
+
+def row(recipe: Recipe, title: str, figures: dict) -> list[str]:
+    return [recipe.name, title, *(percent(figures[name]) for name in ("precision", "recall", "f"))]
+
+
+def table(rows: list[list[str]]) -> str:
+    note = "† The file does not record spacing, so its words are joined by spaces."
+    return Table("", ["", "test file", "P", "R", "F"], rows, note).markdown()
 
 
 HELD_OUT = "model-labelled matches that training never saw, of entries that were reviewed"

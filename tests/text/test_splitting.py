@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import HEADER, parse, render, row
 
+import phraseme
 from phraseme import Sentence
 from phraseme.formats import blocks
 from phraseme.text.learning import learn_splitter
@@ -119,3 +120,10 @@ def test_a_full_cache_of_chunks_changes_nothing(monkeypatch):
     expected = Splitter().sentence(text, 7)
     monkeypatch.setattr("phraseme.text.words.CACHED_WORDS", 2)
     assert Splitter().sentence(text, 7) == expected
+
+
+@pytest.mark.parametrize("language", ["bg", "de", "es", "hu", "pl", "sv"])
+def test_quotation_marks_and_a_speakers_dash_stay_off_words(language):
+    splitter = phraseme.load(language).model.splitters[language]
+    forms = splitter.sentence("""-Toma "una casa", 'dos casas'""").forms
+    assert " ".join(forms) == """- Toma " una casa " , ' dos casas '"""

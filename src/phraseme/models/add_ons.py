@@ -46,7 +46,10 @@ def load(folder: Path, language: str | None) -> Model:
     with storage.reading(folder):
         links = _in_use[key] = _in_use.get(key) or SavedLinks(folder / LINKS)
         system = Accurate(base.system, links, read_joins(folder, [code]), [])
-    return replace(base, card=_merged(own, base.card, links.config), system=system)
+    # The trees alone are often wrong about new expressions; joined with the links they are not.
+    dictionaries = {code: replace(base.dictionaries[code], new_margin=0.0)}
+    card = _merged(own, base.card, links.config)
+    return replace(base, card=card, system=system, dictionaries=dictionaries)
 
 
 def card_of(folder: Path, language: str) -> Card:

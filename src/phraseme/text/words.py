@@ -38,6 +38,9 @@ _LONGEST_PREFIX = 3
 _SOFT_HYPHEN = "\u00ad"
 _JOINERS = frozenset("'-.&/_@·״׳\"")
 """Marks that some corpora keep inside a word."""
+_QUOTES = "'", '"'
+_SPEECH = regex.compile(r"-\p{Lu}")
+"""A hyphen for a dash, which opens a speaker's turn."""
 
 LONGEST_ENDING = 7
 _LONGEST_CACHED = 100
@@ -89,7 +92,10 @@ def contexts(folded: list[str], at: int) -> list[str]:
     any_left = left if left in ("", "0") else "*"
     any_right = right if right in ("", "0") else "*"
     middle = f"|{folded[mark]}" if mark == at else f"{folded[mark]}|"
-    sides = (left, right), (any_left, right), (left, any_right), (any_left, any_right)
+    sides = [(left, right), (any_left, right), (left, any_right), (any_left, any_right)]
+    if folded[mark] in _QUOTES and not (left and right):
+        # Some corpora leave quotation marks on words. Only an elision is to be learnt: po', 'tis.
+        sides = sides[: folded[mark] == "'"]
     return [f"{a} {middle} {b}" for a, b in dict.fromkeys(sides)]
 
 
@@ -234,10 +240,15 @@ class Splitter:
         if not unspaced and _JOINERS.isdisjoint(folded):
             return spans
         tokens: list[Span] = []
+        dashes = 1 if _SPEECH.match(chunk) else 0
         for at, (start, end) in enumerate(spans):
             if unspaced and unspaced[at]:
                 tokens += self._segment(chunk, start, end)
-            elif at and self.joined(contexts(folded, at)) and not (unspaced and unspaced[at - 1]):
+            elif (
+                at > dashes
+                and self.joined(contexts(folded, at))
+                and not (unspaced and unspaced[at - 1])
+            ):
                 tokens[-1] = tokens[-1][0], end
             else:
                 tokens.append((start, end))
