@@ -7,7 +7,7 @@ category together with one thing about its context; their weights are the langua
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +25,8 @@ from phraseme.arrays import (
     sigmoid,
     unpack_text,
 )
-from phraseme.boosting import read_trees
+from phraseme.boosting import Forest, read_trees
 from phraseme.lexicon.fit import Fit
-
-if TYPE_CHECKING:
-    import lightgbm
 
 TEMPLATES = (
     "entry",
@@ -98,7 +95,7 @@ class Literalness(NamedTuple):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MatchScorer:
     evidence: Evidence
-    trees: "lightgbm.Booster"
+    trees: Forest
     literalness: Literalness
     templates: Sequence[str]
     keys: Hashes
@@ -113,7 +110,7 @@ class MatchScorer:
             features = tree_features(self.trees.feature_name(), self.evidence, fit, by_fit[rows])
             keys = context_keys(self.templates, self.evidence, fit)
             weights = self.weights[look_up(self.keys, keys.ravel())].reshape(keys.shape)
-            logits = self.trees.predict(features, raw_score=True, num_threads=1)
+            logits = self.trees.predict(features, raw_score=True)
             is_figurative = self.evidence["is_figurative"][fit.entries]
             scores[rows] = self.literalness(logits + weights.sum(0), fit, is_figurative)
         return scores

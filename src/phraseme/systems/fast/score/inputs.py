@@ -119,7 +119,7 @@ def assemble(
     # How often a general key occurred adds nothing to its rate.
     lexical = [i for i, name in enumerate(names) if name.startswith(_LEXICAL)]
     parts = [rivalry(places, rough), numbers, occurrences[lexical], shares]
-    return np.ascontiguousarray(np.concatenate(parts).T)
+    return np.concatenate(parts).T
 
 
 def rivalry(places: Ints, chances: Floats) -> Floats:

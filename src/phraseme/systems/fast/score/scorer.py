@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import lightgbm
 import numpy as np
 import orjson
 
@@ -20,7 +19,7 @@ from phraseme.arrays import (
     sigmoid,
     unpack_text,
 )
-from phraseme.boosting import read_trees
+from phraseme.boosting import Forest, read_trees
 from phraseme.corpus import Sentence
 from phraseme.decoding import EMPTY, FLOOR, Candidates
 from phraseme.systems.fast.features import templates
@@ -51,7 +50,7 @@ class Scorer:
     seen: SeenExpressions
     keys: SetKeys
     counts: Counts
-    trees: lightgbm.Booster | None
+    trees: Forest | None
     """None if the corpus was too small to learn from; the rough chance then serves."""
     hopeless: float
     """The score after the early trees below which a candidate skips the others."""
@@ -180,5 +179,5 @@ class Scorer:
         )
 
 
-def predict(trees: lightgbm.Booster, features: Floats, first: int | None = None) -> Floats:
-    return np.asarray(trees.predict(features, num_iteration=first, num_threads=1), np.float32)
+def predict(trees: Forest, features: Floats, first: int | None = None) -> Floats:
+    return np.asarray(trees.predict(features, num_iteration=first), np.float32)

@@ -6,7 +6,7 @@ import lightgbm
 import numpy as np
 
 from phraseme.arrays import Floats, Ints
-from phraseme.boosting import read_trees
+from phraseme.boosting import Forest, read_trees
 from phraseme.systems.fast.score.inputs import ROUGH_CHANCE
 from phraseme.systems.fast.score.scorer import EARLY_TREES, LOW_SCORE, predict
 from phraseme.systems.fast.training.examples import Examples
@@ -26,7 +26,7 @@ def fit(
     settings: FastSettings,
     seed: int,
     step: Callable[[], None],
-) -> tuple[lightgbm.Booster | None, Floats]:
+) -> tuple[Forest | None, Floats]:
     """The trees, and the last folding's scores from trees that did not see their sentences.
 
     ``folds`` gives each sentence's fold.
@@ -63,13 +63,15 @@ def fit(
     quick = parameters | {"learning_rate": 2 * settings.learning_rate}
     for group in np.unique(held_out):
         others = data.subset(np.flatnonzero(groups[rows] != group).tolist())
-        trees = lightgbm.train(quick, others, (settings.trees + 1) // 2)
+        trees = read_trees(
+            lightgbm.train(quick, others, (settings.trees + 1) // 2).model_to_string()
+        )
         scores[held_out == group] = predict(trees, last.features[held_out == group])
         step()
     return read_trees(lightgbm.train(parameters, data, settings.trees).model_to_string()), scores
 
 
-def hopeless(trees: lightgbm.Booster, features: Floats) -> float:
+def hopeless(trees: Forest, features: Floats) -> float:
     """The early score below which hardly any candidate ends with a score that matters."""
     sample = features[:: 1 + len(features) // 50_000]
     early = predict(trees, sample, EARLY_TREES)[predict(trees, sample) >= LOW_SCORE]
