@@ -15,7 +15,8 @@ Flags = NDArray[np.bool_]
 Arrays = Mapping[str, NDArray[Any]]
 
 _FEW = 200
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+_ODD = np.array(0x9E3779B97F4A7C15, np.uint64)
+_HALF = np.array(32, np.uint64)
 
 
 def hash_text(text: str) -> int:
@@ -28,8 +29,8 @@ def hash_texts(texts: Iterable[str]) -> Iterator[int]:
 
 def mix(values: NDArray[Any]) -> Hashes:
     """Scramble, so that a sum of mixed pairs does not forget what was paired with what."""
-    spread = values.astype(np.uint64) * _ODD
-    mixed: Hashes = (spread ^ (spread >> np.uint64(32))) * _ODD
+    spread = values.astype(np.uint64, copy=False) * _ODD
+    mixed: Hashes = (spread ^ (spread >> _HALF)) * _ODD
     return mixed
 
 
@@ -38,18 +39,37 @@ def look_up(table: NDArray[Any], values: NDArray[Any]) -> Ints:
     if not len(table):
         return np.full(values.shape, -1)
     if len(values) < _FEW:
-        places = np.minimum(table.searchsorted(values), len(table) - 1)
+        places = table.searchsorted(values)
     else:
         # Searching in order is several times faster, even with the sorting.
         order, places = values.argsort(), np.empty(len(values), np.int64)
-        places[order] = np.minimum(table.searchsorted(values[order]), len(table) - 1)
-    return np.where(table[places] == values, places, -1)
+        places[order] = table.searchsorted(values[order])
+    places[table.take(places, mode="clip") != values] = -1
+    return places
+
+
+def rows_where(flags: Flags) -> Ints:
+    """`np.flatnonzero` of one axis, at a quarter of its cost for a short array."""
+    return flags.nonzero()[0]
+
+
+def clipped(values: NDArray[Any], least: float, most: float) -> NDArray[Any]:
+    """`np.clip`, whose checks cost more than a short array does."""
+    within: NDArray[Any] = np.minimum(np.maximum(values, least), most)
+    return within
+
+
+def appended(values: NDArray[Any], last: object) -> NDArray[Any]:
+    """With one more value, which the index -1 then finds."""
+    longer = np.empty(len(values) + 1, values.dtype)
+    longer[:-1], longer[-1] = values, last
+    return longer
 
 
 def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Every member of each range ``start … start + count``, with the index of its range."""
     owners = np.arange(len(counts)).repeat(counts)
-    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
+    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts).take(owners)
 
 
 def sigmoid(logits: NDArray[Any]) -> Floats:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Floats, Ints
+from phraseme.arrays import Floats, Ints, clipped
 
 _TRAINING_ONLY = ("split_gain", "internal_", "leaf_weight", "leaf_count", "tree_sizes")
 _CELLS = 1_200_000
@@ -91,7 +91,7 @@ class Forest:
         """(tests, rows), of at least the ``needed`` first tests."""
         answers = columns.take(self._numeric[:needed], 0) > self._thresholds[:needed]
         if len(self._sets):
-            places = columns.clip(-1, len(self._bits) - 1).astype(np.intp)
+            places = clipped(columns, -1, len(self._bits) - 1).astype(np.intp)
             bits = self._bits[places].take(self._categorical, 0)
             answers = np.concatenate([answers, bits & self._sets == 0])
         return answers.view(np.uint8)

@@ -1,9 +1,10 @@
 """Sentences and their multiword expressions: plain data that every other module shares."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple, overload
 
 Span = tuple[int, int]
 
@@ -59,6 +60,37 @@ class Word(NamedTuple):
     form: str
     start: int
     end: int
+
+
+class Spans(Sequence[Span]):
+    """Spans kept as one list of starts and ends, which spares each word a tuple."""
+
+    __slots__ = ("_edges",)
+
+    def __init__(self, edges: list[int]) -> None:
+        self._edges = edges
+
+    def __len__(self) -> int:
+        return len(self._edges) // 2
+
+    def __iter__(self) -> Iterator[Span]:
+        edges = iter(self._edges)
+        return zip(edges, edges, strict=True)
+
+    @overload
+    def __getitem__(self, at: int) -> Span: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Span]: ...
+    def __getitem__(self, at: int | slice) -> Span | list[Span]:
+        if isinstance(at, slice):
+            return list(self)[at]
+        return self._edges[2 * at], self._edges[2 * at + 1]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Spans | list) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,7 +273,7 @@ class Sentence:
     def with_mwes(self, mwes: Iterable[Mwe]) -> "Sentence":
         """This sentence with these MWEs in place of its own, each given its offsets and text."""
         placed = []
-        if ordered := sorted(mwes, key=lambda mwe: mwe.words):
+        if ordered := sorted(mwes, key=attrgetter("words")):
             passage = self.passage
             for mwe in ordered:
                 spans = tuple([passage.spans[i] for i in mwe.words])

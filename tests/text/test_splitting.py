@@ -109,16 +109,17 @@ def test_chinese_is_split_by_the_words_of_the_corpus():
     assert splitter.sentence("他做出决定了。").forms == ["他", "做出", "决定", "了", "。"]
 
 
-@given(st.text(st.characters(max_codepoint=0x300, categories=["L"]), min_size=1, max_size=8))
+@given(st.text(st.characters(max_codepoint=0xF00, categories=["L"]), min_size=1, max_size=8))
 def test_the_short_cut_for_letters_gives_the_usual_tokens(chunk):
     tokens = [chunk[start:end] for start, end in Splitter().tokens(chunk)]
     assert Splitter().sentence(chunk).forms == tokens
+    assert Splitter().sentence(chunk + ",").forms == [*tokens, ","]
 
 
 def test_a_full_cache_of_chunks_changes_nothing(monkeypatch):
     text = "One,  two and\tthree; one, two."
     expected = Splitter().sentence(text, 7)
-    monkeypatch.setattr("phraseme.text.words.CACHED_WORDS", 2)
+    monkeypatch.setattr("phraseme.text.memo.CACHED_WORDS", 2)
     assert Splitter().sentence(text, 7) == expected
 
 

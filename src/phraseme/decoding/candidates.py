@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Flags, Floats, Hashes, Ints, look_up, mix
+from phraseme.arrays import Flags, Floats, Hashes, Ints, appended, look_up, mix
 from phraseme.corpus import Mwe
 
 Texts = NDArray[np.object_]
@@ -93,14 +93,15 @@ def rows_of(sets: Ints, table: Ints) -> Ints:
     """For each set, the first row of the table that has the same positions, or -1."""
     identities = identify(table)
     order = identities.argsort(kind="stable")
-    return np.append(order, -1)[look_up(identities[order], identify(sets))]
+    return appended(order, -1)[look_up(identities[order], identify(sets))]
 
 
 def stack(sets: Sequence[Ints]) -> Ints:
     """Arrays of sets of any sizes in one array, each set sorted and then padded with -1."""
-    words = np.full((sum(map(len, sets)), max((s.shape[1] for s in sets), default=1)), -1)
+    words = np.empty((sum(map(len, sets)), max([s.shape[1] for s in sets], default=1)), np.int64)
+    words.fill(-1)
     row = 0
-    for part in sets:
+    for part in filter(len, sets):
         words[row : row + len(part), : part.shape[1]] = part
         row += len(part)
     # Without its sign, -1 is the largest number.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phraseme.arrays import Flags, Floats, Ints
+from phraseme.arrays import Flags, Floats, Ints, rows_where
 from phraseme.corpus import Mwe
 from phraseme.decoding.candidates import Candidates
 
@@ -43,28 +43,35 @@ def choose(
     sharing: float = _SHARING,
 ) -> Ints:
     """The rows to keep, by falling score. None contains another, or lies inside it."""
-    rows = np.flatnonzero(scores >= least)
+    rows = rows_where(scores >= least)
     if len(rows) < 2:
         return rows
     # Ties go to the longer, then the tighter, then the earlier, whatever else is in the batch.
     tied = words[rows]
     ties = *tied.T[::-1], tied.max(1) - tied[:, 0], (tied < 0).sum(1)
     rows = rows[np.lexsort((*ties, -scores[rows]))]
-    allies = set() if settled is None else set(np.flatnonzero(settled).tolist())
+    # Only the rows that share a word have to be weighed against each other.
+    uses = np.bincount(words[rows].ravel() + 1)
+    uses[0] = 0
+    kept = uses[words[rows] + 1].max(1) < 2
+    places = rows_where(~kept)
+    contested = rows[places]
+    allies = set() if settled is None else set(places[settled[contested]].tolist())
     chosen: dict[int, set[int]] = {}
     owners: dict[int, list[int]] = defaultdict(list)
-    for row, padded, score in zip(
-        rows.tolist(), words[rows].tolist(), scores[rows].tolist(), strict=True
+    for place, padded, score in zip(
+        places.tolist(), words[contested].tolist(), scores[contested].tolist(), strict=True
     ):
         ours = set(padded) - {-1}
-        rivals = [rival for word in ours for rival in owners[word]]
-        if row in allies:
+        rivals = [rival for word in ours for rival in owners.get(word, ())]
+        if rivals and place in allies:
             rivals = [rival for rival in rivals if rival not in allies]
         if not rivals or (score >= sharing and not any(_nest(ours, chosen[r]) for r in rivals)):
-            chosen[row] = ours
+            chosen[place], kept[place] = ours, True
             for word in ours:
-                owners[word].append(row)
-    return np.array(list(chosen), np.int64)
+                owners[word].append(place)
+    best: Ints = rows[kept]
+    return best
 
 
 def _nest(ours: set[int], theirs: set[int]) -> bool:

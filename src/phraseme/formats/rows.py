@@ -176,7 +176,7 @@ def table_of(sentence: Sentence) -> Table:
     if not isinstance(passage := sentence.source, Passage):
         return passage
     passage = passage.without_markup()
-    spans = passage.spans
+    spans = list(passage.spans)
     comments = {"place": sentence.place} if sentence.location else {}
     comments["text"] = passage.text
     others: list[Other] = [(0, " ".join(f"# {k} = {v}".split())) for k, v in comments.items()]

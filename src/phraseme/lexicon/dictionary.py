@@ -76,7 +76,8 @@ class Dictionary:
             scores = fit_scores(fit, profile)
             if self.scorer:
                 scores = self.scorer(fit, scores)
-            yield fit[scores >= floor], scores[scores >= floor]
+            passing = scores >= floor
+            yield fit[passing], scores[passing]
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         arrays = {name: pack_text("\n".join(getattr(self, name))) for name in _TEXTS}

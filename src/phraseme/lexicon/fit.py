@@ -1,12 +1,13 @@
 """How well each match fits its entry, and what stands around it."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Flags, Floats, Ints
+from phraseme.arrays import Flags, Floats, Ints, clipped, rows_where
 from phraseme.languages.profile import Profile
 from phraseme.lexicon.index import Index, Matches
 from phraseme.lexicon.members import Role
@@ -25,6 +26,13 @@ _AFTER_PARTICLE = [
     WordClass.PREPOSITION,
 ]
 _AS_LISTED = 0.9
+_IN_GAPS = {
+    "marks_in_gap": [WordClass.PUNCTUATION],
+    "conjunctions_in_gap": [WordClass.CONJUNCTION],
+    "verbs_in_gap": [WordClass.VERB, WordClass.AUXILIARY],
+    "prepositions_in_gap": [WordClass.PREPOSITION],
+}
+_COUNTED_IN_GAPS = np.array([[kind in own for kind in WordClass] for own in _IN_GAPS.values()])
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +51,8 @@ class Fit:
         return len(self.entries)
 
     def __getitem__(self, rows: Ints | Flags) -> "Fit":
+        if rows.dtype == np.bool_ and len(rows := rows.nonzero()[0]) == len(self):
+            return self
         features, forms = ({k: v[rows] for k, v in d.items()} for d in (self.features, self.forms))
         return Fit(self.entries[rows], self.words[rows], features, forms)
 
@@ -61,12 +71,10 @@ def measure_fit(matches: Matches, index: Index, parts: Parts, profile: Profile) 
     classes, form = parts["word_class"], parts["form"]
     own = real & ((role != Role.CLITIC) | (places != verb[:, None]))
 
-    def in_gaps(*kinds: WordClass) -> Ints:
-        marked = _is_one_of(classes, *kinds)
-        running = marked.cumsum()
-        inside: Ints = running[last] - running[first - 1] - (marked[places] & own).sum(1)
-        return inside
-
+    marked = _COUNTED_IN_GAPS.take(classes, 1)
+    running = marked.cumsum(1)
+    in_gaps = running.take(last, 1) - running.take(first - 1, 1)
+    in_gaps -= (marked.take(places, 1) & own).sum(2)
     hangs = (role == Role.CLITIC) | (role == Role.PARTICLE)
     varied = form[places] != index.form[steps]
     gap = last - first + 1 - own.sum(1)
@@ -81,10 +89,7 @@ def measure_fit(matches: Matches, index: Index, parts: Parts, profile: Profile) 
         "verb_as_listed": (~varied & (role == Role.VERB)).any(1),
         "particle_apart": particle > 0,
         "clitic_offset": np.where(clitic > 0, clitic - verb, 0),
-        "marks_in_gap": in_gaps(WordClass.PUNCTUATION),
-        "conjunctions_in_gap": in_gaps(WordClass.CONJUNCTION),
-        "verbs_in_gap": in_gaps(WordClass.VERB, WordClass.AUXILIARY),
-        "prepositions_in_gap": in_gaps(WordClass.PREPOSITION),
+        **dict(zip(_IN_GAPS, in_gaps, strict=True)),
         "capitals": (parts["capital"][places] & (classes[places - 1] > WordClass.PUNCTUATION)).sum(
             1
         ),
@@ -95,7 +100,7 @@ def measure_fit(matches: Matches, index: Index, parts: Parts, profile: Profile) 
         "class_after_first": classes[first + 1],
         "class_before_last": classes[last - 1],
         "class_of_verb": classes[verb],
-        "class_before_verb": classes[(verb - 1).clip(0)],
+        "class_before_verb": classes[verb - (verb > 0)],
         "class_after_verb": classes[verb + (verb > 0)],
     }
     forms = {
@@ -122,26 +127,31 @@ def measure_fit(matches: Matches, index: Index, parts: Parts, profile: Profile) 
     return Fit(index.entry[matches.patterns], _words(places, parts), features, forms)[allowed]
 
 
-def _is_one_of(classes: NDArray[np.uint8], *kinds: WordClass) -> Flags:
-    wanted = np.zeros(len(WordClass), np.bool_)
-    wanted[[*kinds]] = True
-    return wanted[classes]
+def is_one_of(classes: NDArray[np.uint8], *kinds: WordClass) -> Flags:
+    return _flags_of(kinds).take(classes)
+
+
+@cache
+def _flags_of(kinds: tuple[WordClass, ...]) -> Flags:
+    return np.array([kind in kinds for kind in WordClass])
 
 
 def _agreement(clitics: Ints, verb: Ints, parts: Parts, profile: Profile) -> Ints:
     """1 for *je me rappelle* and *me quejo*, -1 for *il me rappelle*, 0 where it is not asked."""
     persons = parts["person"][clitics]
+    agreement = np.zeros(len(verb), np.int64)
+    if not np.count_nonzero(persons):
+        return agreement
     person, clitic = persons.max(1), clitics[np.arange(len(verb)), persons.argmax(1)]
-    rows = np.flatnonzero(person)
+    rows = rows_where(person)
     clitic, verb = clitic[rows], verb[rows]
     steps = _AROUND_REFLEXIVE[abs(_AROUND_REFLEXIVE) <= profile.reach + 1]
-    near = (clitic[:, None] + steps).clip(0, len(parts.word) - 1)
+    near = clipped(clitic[:, None] + steps, 0, len(parts.word) - 1)
     subjects = parts["subject_of"][near] * (parts.sentence[near] == parts.sentence[verb, None])
     # The verb that agrees may be an auxiliary after the clitic, or one before the clitic's host.
     has_auxiliary = (parts["word_class"][clitic + 1] == WordClass.AUXILIARY) & (clitic + 1 < verb)
     finite = np.where(has_auxiliary, clitic + 1, verb - (clitic == verb))
     shown = np.bitwise_or.reduce(subjects, 1) | parts["inflected_for"][finite]
-    agreement = np.zeros(len(person), np.int64)
     agreement[rows] = np.where(shown & person[rows], 1, -1)
     return agreement
 
@@ -152,14 +162,14 @@ def _abstractness(places: Ints, first: Ints, last: Ints, parts: Parts) -> dict[s
     A few words of context say little, so their mean is drawn towards 0.
     """
     ratings = parts["abstractness"].astype(np.int64)
-    own = np.array([ratings[places].sum(1), (ratings[places] != 0).sum(1)])
-    running = np.array([ratings, ratings != 0]).cumsum(1)
-    bounds = np.flatnonzero(parts["word_class"] == WordClass.BOUNDARY)
+    rated = np.array([ratings, ratings != 0])
+    own, running = rated.take(places, 1).sum(2), rated.cumsum(1)
+    bounds = rows_where(parts["word_class"] == WordClass.BOUNDARY)
     opening, closing = bounds[parts.sentence[first] - 1], bounds[parts.sentence[first]]
     around = np.zeros(own.shape)
     for reach, weight in _CONTEXTS.items():
         start, end = np.maximum(first - reach - 1, opening), np.minimum(last + reach, closing)
-        around += weight * (running[:, end] - running[:, start] - own)
+        around += weight * (running.take(end, 1) - running.take(start, 1) - own)
     return {
         "own_abstractness": own[0] / (own[1] + 0.1),
         "context_abstractness": around[0] / (around[1] + _NEUTRAL_WORDS),
@@ -170,7 +180,7 @@ def _closes_clause(particle: Ints, verb: Ints, classes: NDArray[np.uint8]) -> Fl
     """A particle ends the clause of its own verb, not that of a later one."""
 
     def latest(*kinds: WordClass) -> Ints:
-        places = np.where(_is_one_of(classes, *kinds), np.arange(len(classes)), 0)
+        places = np.where(is_one_of(classes, *kinds), np.arange(len(classes)), 0)
         found: Ints = np.maximum.accumulate(places)[particle - 1]
         return found
 
@@ -179,9 +189,9 @@ def _closes_clause(particle: Ints, verb: Ints, classes: NDArray[np.uint8]) -> Fl
     taken = (clause > verb) & (rival > np.maximum(mark, verb))
     # Before its verb it opens the verbs that end the clause: *op* te geven, *op* wil geven.
     after = classes[particle + 1]
-    leads = _is_one_of(after, WordClass.AUXILIARY, WordClass.PREPOSITION) & (verb - particle > 1)
-    leads &= _is_one_of(classes[verb - 1], WordClass.AUXILIARY, WordClass.PREPOSITION)
-    closes: Flags = np.where(particle > verb, _is_one_of(after, *_AFTER_PARTICLE) & ~taken, leads)
+    leads = is_one_of(after, WordClass.AUXILIARY, WordClass.PREPOSITION) & (verb - particle > 1)
+    leads &= is_one_of(classes[verb - 1], WordClass.AUXILIARY, WordClass.PREPOSITION)
+    closes: Flags = np.where(particle > verb, is_one_of(after, *_AFTER_PARTICLE) & ~taken, leads)
     return closes
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Arrays, Flags, Ints, expand
+from phraseme.arrays import Arrays, Flags, Ints, expand, rows_where
 from phraseme.lexicon.members import Role
 from phraseme.lexicon.parts import POSITION_BITS, Parts, key_of
 from phraseme.lexicon.patterns import Pattern
@@ -15,6 +15,8 @@ from phraseme.lexicon.patterns import Pattern
 _POSITION = (1 << POSITION_BITS) - 1
 _ROWS_AT_ONCE = 200_000
 """Bounds memory, whatever the text."""
+_CELLS_PER_KEY = 16
+_SALT = 0x9E3779B1
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +48,10 @@ class Index:
     low: NDArray[np.int8]
     high: NDArray[np.int8]
     side: NDArray[np.int8]
-    # Derived: each pattern's first step, and that step's key.
+    # Derived: each pattern's first step, that step's key, and the end of the next step's key.
     first: Ints
     trigger: Ints
+    companion: NDArray[np.uint32]
 
     @classmethod
     def build(cls, patterns: Sequence[tuple[int, Pattern]]) -> "Index":
@@ -73,7 +76,7 @@ class Index:
 
     def arrays(self) -> dict[str, Any]:
         """Keys as small numbers, and forms as their difference, mostly 0: those compress well."""
-        arrays = {field.name: getattr(self, field.name) for field in fields(self)[:-2]}
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)[:-3]}
         vocabulary = np.union1d(self.key, self.form)
         key, form = (vocabulary.searchsorted(arrays[n]).astype(np.int32) for n in ("key", "form"))
         small = {"entry": self.entry.astype(np.int32), "size": self.size.astype(np.int8)}
@@ -81,12 +84,13 @@ class Index:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Index":
-        saved = {field.name: arrays[field.name] for field in fields(cls)[:-2]}
+        saved = {field.name: arrays[field.name] for field in fields(cls)[:-3]}
         vocabulary, size = arrays["vocabulary"], saved["size"].astype(np.int64)
         key, first = vocabulary[saved["key"]], size.cumsum() - size
         saved |= {"form": vocabulary[saved["key"] + saved["form"]], "key": key, "size": size}
         saved["entry"] = saved["entry"].astype(np.int64)
-        return cls(**saved, first=first, trigger=key[first])
+        companion = key[first + (size > 1)].astype(np.uint32)
+        return cls(**saved, first=first, trigger=key[first], companion=companion)
 
     def match(self, parts: Parts) -> Iterator[Matches]:
         """Every match, in groups of bounded size.
@@ -94,31 +98,41 @@ class Index:
         From each occurrence of a pattern's first key, each further step takes the nearest
         occurrence of its own key within its window: one on each side, if the window has two.
         """
-        keys = parts.occurrences[1:-1] >> POSITION_BITS
+        occurrences = parts.occurrences[1:-1]
+        keys, places = occurrences >> POSITION_BITS, occurrences & _POSITION
         starts = self.trigger.searchsorted(keys)
         counts = self.trigger.searchsorted(keys, "right") - starts
+        # Few patterns have even their second key in the sentence, which a Bloom filter shows.
+        present = np.zeros(_CELLS_PER_KEY << len(keys).bit_length(), np.bool_)
+        salts, last_cell = (parts.sentence[places] * _SALT).astype(np.uint32), len(present) - 1
+        present[(keys + salts) & last_cell] = True
         cuts = counts.cumsum().searchsorted(np.arange(_ROWS_AT_ONCE, counts.sum(), _ROWS_AT_ONCE))
-        for group in np.split(np.arange(len(keys)), cuts):
+        for group in map(slice, [0, *cuts], [*cuts, None]):
             owners, patterns = expand(starts[group], counts[group])
-            places = parts.occurrences[1 + group[owners], None] & _POSITION
-            if len(found := self._complete(Matches(patterns, places), parts)):
+            cells = (self.companion.take(patterns) + salts[group].take(owners)) & last_cell
+            rows = rows_where(present.take(cells))
+            growing = Matches(patterns[rows], places[group][owners[rows], None])
+            if len(growing) and len(found := self._complete(growing, parts)):
                 yield found
 
     def _complete(self, growing: Matches, parts: Parts) -> Matches:
         done = []
         while len(growing):
             finished = self.size[growing.patterns] == growing.places.shape[1]
-            if finished.any():
+            if count := np.count_nonzero(finished):
                 done.append(growing[finished])
+                if count == len(growing):
+                    break
                 growing = growing[~finished]
             growing = self._advance(growing, parts)
-        width = done[-1].places.shape[1] if done else 1
-        places = np.zeros((sum(map(len, done)), width), np.int64)
+        if len(done) < 2:
+            return done[0] if done else growing
+        places = np.zeros((sum(map(len, done)), done[-1].places.shape[1]), np.int64)
         row = 0
         for matches in done:
             places[row : row + len(matches), : matches.places.shape[1]] = matches.places
             row += len(matches)
-        return Matches(np.concatenate([m.patterns for m in (growing, *done)]), places)
+        return Matches(np.concatenate([m.patterns for m in done]), places)
 
     def _advance(self, growing: Matches, parts: Parts) -> Matches:
         step = self.first[growing.patterns] + growing.places.shape[1]
@@ -126,7 +140,7 @@ class Index:
         low, high, base = self.low[step], self.high[step], self.key[step] << POSITION_BITS
         # A clitic may be written on its verb, and so share its place.
         shares = self.role[step] == Role.CLITIC
-        left, right = np.flatnonzero(low < 0), np.flatnonzero(high > 0)
+        left, right = rows_where(low < 0), rows_where(high > 0)
         until = base[left] + origin[left] + np.minimum(high[left], shares[left] - 1)
         since = base[right] + origin[right] + np.maximum(low[right], 1)
         cells = parts.occurrences.searchsorted(np.concatenate([until + 1, since]))
@@ -134,12 +148,13 @@ class Index:
         rows = np.concatenate([left, right])
         found = parts.occurrences[cells] - base[rows]
         offset = found - origin[rows]
-        near = np.flatnonzero((offset >= low[rows]) & (offset <= high[rows]))
+        near = rows_where((offset >= low[rows]) & (offset <= high[rows]))
         rows, found = rows[near], found[near]
-        places = growing.places[rows]
-        is_free = (places != found[:, None]).all(1) & ~(
-            shares[rows] & parts["has_enclitics"][found]
-        )
-        kept = is_free | (shares[rows] & (found == origin[rows]))
-        kept &= parts.sentence[found] == parts.sentence[origin[rows]]
-        return Matches(growing.patterns[rows[kept]], np.column_stack([places, found])[kept])
+        if not len(rows):
+            return growing[rows]
+        places, shares, origin = growing.places[rows], shares[rows], origin[rows]
+        is_free = (places != found[:, None]).all(1) & ~(shares & parts["has_enclitics"][found])
+        kept = is_free | (shares & (found == origin))
+        kept &= parts.sentence[found] == parts.sentence[origin]
+        places = np.concatenate([places, found[:, None]], 1)
+        return Matches(growing.patterns[rows[kept]], places[kept])

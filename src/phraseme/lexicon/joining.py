@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from phraseme.arrays import Flags, Floats, Ints, sigmoid
+from phraseme.arrays import Flags, Floats, Ints, appended, clipped, rows_where, sigmoid
 from phraseme.categories import UNCATEGORISED, is_verbal
 from phraseme.corpus import REJECTED
 from phraseme.decoding import FLOOR, Candidates, Judge, choose, rows_of, stack, texts
 from phraseme.languages.profile import Profile
 from phraseme.lexicon.dictionary import Dictionary
+from phraseme.lexicon.fit import is_one_of
 from phraseme.lexicon.morphology import WordClass
 from phraseme.lexicon.parts import Parts
 
@@ -38,6 +39,10 @@ class Scored:
         return Scored(*(getattr(self, column.name)[rows] for column in fields(self)))
 
 
+_NONE = np.zeros(0, np.int64)
+_NO_MATCHES = _NONE, _NONE[:, None], _NONE.astype(np.float32), _NONE, _NONE > 0
+
+
 def score_matches(
     dictionary: Dictionary,
     parts: Parts,
@@ -45,8 +50,7 @@ def score_matches(
     min_score: float | None,
     judge: Judge | None = None,
 ) -> Scored:
-    none = np.zeros(0, np.int64)
-    groups: list[tuple[Any, ...]] = [(none, none[:, None], none.astype(np.float32), none, none > 0)]
+    groups: list[tuple[Any, ...]] = []
     for fit, scores in dictionary.match(parts, profile, min(FLOOR, min_score or FLOOR)):
         f = fit.features
         lowest = np.minimum(f["class_of_first"], f["class_of_last"])
@@ -54,7 +58,7 @@ def score_matches(
         # A reflexive that agrees is surer to be the verb's own than a preposition is.
         members = f["size"] + 0.5 * (f["clitic_offset"] != 0)
         groups.append((fit.entries, fit.words, scores, members, is_weak))
-    entries, words, *others = zip(*groups, strict=True)
+    entries, words, *others = zip(*groups or [_NO_MATCHES], strict=True)
     found = Scored(np.concatenate(entries), stack(words), *map(np.concatenate, others))
     if judge and dictionary.scorer:
         is_figurative = dictionary.scorer.evidence["is_figurative"][found.entries] > 0
@@ -75,8 +79,12 @@ def with_dictionary(
     seen expression keeps the corpus's words, so *au cours de* may be found in *au cours*.
     """
     margins = _log_odds(candidates.scores) - _log_odds(candidates.thresholds)
-    twins = _twins(found.words, candidates, margins, _is_free(parts))
-    both = np.flatnonzero(twins >= 0)
+    is_new = ~candidates.seen & (candidates.lemmas == "")
+    doubted = (margins < dictionary.new_margin) & is_new & (min_score is None)
+    if not len(found.entries):
+        return candidates[~doubted]
+    twins = _twins(found.words, candidates, margins, parts)
+    both = rows_where(twins >= 0)
     theirs, scores = twins[both], found.scores.copy()
     by_entry, by_system = _log_odds(scores[both]), margins[theirs]
     share = np.where(candidates.seen[theirs], _SEEN_SHARE, _UNSEEN_SHARE * (by_system > by_entry))
@@ -86,7 +94,8 @@ def with_dictionary(
     found = replace(found, scores=scores, words=words[: len(scores)])
     least = THRESHOLD if min_score is None else min_score
     # Where the corpus has these words as a verb's expression, a noun's entry gives way.
-    sure = both[candidates.seen[theirs] & (by_system >= 0)]
+    is_sure = appended(candidates.seen & (margins >= 0), False)[twins]
+    sure = rows_where(is_sure)
     told = zip(found.entries[sure].tolist(), candidates.categories[twins[sure]], strict=True)
     yields = [is_verbal(own) and not is_verbal(dictionary.categories[e]) for e, own in told]
     thresholds = np.full(len(scores), least, np.float32)
@@ -94,10 +103,8 @@ def with_dictionary(
     best = _best(found, thresholds)
     ours = _as_candidates(found[best], twins[best], candidates, dictionary, least)
     # Without its preposition, a prepositional verb is of the corpus's kind.
-    is_shorter = (ours.categories == "IAV") & np.isin(best, sure)
+    is_shorter = (ours.categories == "IAV") & is_sure[best]
     ours.categories[is_shorter] = candidates.categories[twins[best[is_shorter]]]
-    is_new = ~candidates.seen & (candidates.lemmas == "")
-    doubted = (margins < dictionary.new_margin) & is_new & (min_score is None)
     doubted[theirs[found.scores[both] < least]] = True
     return _beside(ours, candidates[~doubted])
 
@@ -112,8 +119,8 @@ def with_users_list(
     """
     twins = rows_of(found.words, candidates.words)
     passed = candidates.scores >= (candidates.thresholds if min_score is None else min_score)
-    is_known = np.append(candidates.seen | (candidates.lemmas != ""), False)[twins]
-    theirs = np.append(candidates.scores * passed, np.float32(0))[twins]
+    is_known = appended(candidates.seen | (candidates.lemmas != ""), False)[twins]
+    theirs = appended(candidates.scores * passed, 0)[twins]
     scores = np.maximum(theirs, found.scores * ~(is_known & found.is_weak))
     blocks = texts(users.categories[entry] for entry in found.entries.tolist()) == REJECTED
     blocked = np.zeros(len(candidates) + 1, np.bool_)
@@ -122,15 +129,15 @@ def with_users_list(
     found = replace(found, scores=np.where(blocks, np.float32(-1), scores))
     best = _best(found, np.where(theirs > 0, 0, least).astype(np.float32))
     ours = _as_candidates(found[best], twins[best], candidates, users, 0)
-    known = np.append(candidates.categories, "")[twins[best]]
+    known = appended(candidates.categories, "")[twins[best]]
     fallback = np.where(is_known[best], known, UNCATEGORISED)
     ours = replace(ours, categories=np.where(ours.categories == "", fallback, ours.categories))
     return _beside(ours, candidates[~blocked[:-1]])
 
 
 def _log_odds(chances: Floats) -> Floats:
-    clipped = chances.clip(0.005, 0.995)
-    odds: Floats = np.log(clipped / (1 - clipped))
+    chances = clipped(chances, 0.005, 0.995)
+    odds: Floats = np.log(chances / (1 - chances))
     return odds
 
 
@@ -138,19 +145,21 @@ def _is_free(parts: Parts) -> Flags:
     """By word, and True for padding: an article or the like, which a corpus may leave out."""
     kinds = WordClass.BOUNDARY, WordClass.ARTICLE, WordClass.POSSESSIVE, WordClass.PREPOSITION
     free = np.ones(parts.word[-1] + 3, np.bool_)
-    free[parts.word[~np.isin(parts["word_class"], kinds)]] = False
+    free[parts.word[~is_one_of(parts["word_class"], *kinds)]] = False
     return free
 
 
-def _twins(words: Ints, candidates: Candidates, margins: Floats, is_free: Flags) -> Ints:
+def _twins(words: Ints, candidates: Candidates, margins: Floats, parts: Parts) -> Ints:
     """For each set, a seen candidate that passes and lacks only free words of it, if the same
     words do not pass; or else the candidate that has the same words; or -1."""
     same = rows_of(words, candidates.words)
-    passing = np.flatnonzero(candidates.seen & (margins >= 0))
-    passing = passing[np.argsort(-margins[passing], kind="stable")]
+    passing = rows_where(candidates.seen & (margins >= 0))
+    if not len(passing):
+        return same
+    passing, is_free = passing[(-margins[passing]).argsort(kind="stable")], _is_free(parts)
     ours, theirs = (np.where(is_free[w], -1, w) for w in (words, candidates.words[passing]))
-    near = np.append(passing, -1)[rows_of(ours, theirs)]
-    rows = np.flatnonzero((near >= 0) & (np.append(margins, np.float32(-1))[same] < 0))
+    near = appended(passing, -1)[rows_of(ours, theirs)]
+    rows = rows_where((near >= 0) & (appended(margins, -1)[same] < 0))
     shorter = candidates.words[near[rows]]
     inside = ((shorter[:, :, None] == words[rows, None, :]).any(2) | (shorter < 0)).all(1)
     same[rows[inside]] = near[rows[inside]]
@@ -159,7 +168,7 @@ def _twins(words: Ints, candidates: Candidates, margins: Floats, is_free: Flags)
 
 def _best(found: Scored, least: float | Floats) -> Ints:
     """The rows that pass, of which no two share a word."""
-    passing = np.flatnonzero(found.scores >= least)
+    passing = rows_where(found.scores >= least)
     ranks = (found.scores + _PER_MEMBER * found.members)[passing].astype(np.float32)
     return passing[choose(found.words[passing], ranks, 0, sharing=np.inf)]
 
@@ -172,7 +181,7 @@ def _as_candidates(
         words=found.words,
         scores=found.scores,
         thresholds=np.full(len(entries), least, np.float32),
-        seen=np.append(candidates.seen, False)[twins],
+        seen=appended(candidates.seen, False)[twins],
         categories=texts(dictionary.categories[entry] for entry in entries),
         lemmas=texts(dictionary.headwords[entry] for entry in entries),
         settled=np.ones(len(entries), np.bool_),
@@ -181,6 +190,8 @@ def _as_candidates(
 
 def _beside(ours: Candidates, others: Candidates) -> Candidates:
     """Without those of the others that lie inside ours, or want a particle that ours have."""
+    if not len(ours):
+        return others
     taken = np.zeros(max(others.words.max(initial=0), ours.words.max(initial=0)) + 2, np.bool_)
     taken[ours.words], taken[-1] = True, False
     shared, size = taken[others.words].sum(1), (others.words >= 0).sum(1)

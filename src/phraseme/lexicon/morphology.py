@@ -9,16 +9,17 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from numpy.typing import NDArray
 
 from phraseme.arrays import Arrays, pack_text
 from phraseme.languages.profile import Profile, profile
-from phraseme.text.lemmas import CACHED_WORDS, fold, is_word, lemmatizer, unaccented
+from phraseme.text.lemmas import fold, is_word, lemmatizer, unaccented
+from phraseme.text.memo import memoised
 
 POSSESSIVE = "+possessive"
 """The key of every possessive. A clitic's key starts with + too, which keeps *la* in *dar la
@@ -50,8 +51,10 @@ class WordClass(IntEnum):
     UNKNOWN = 17
 
 
-@dataclass(frozen=True, slots=True)
-class Analysis:
+_CLASSES = tuple(WordClass)
+
+
+class Analysis(NamedTuple):
     lemmas: list[str]
     """Every reading, the likeliest first."""
     enclitics: Sequence[str] = ()
@@ -112,9 +115,21 @@ class Morphology:
         return keys
 
     @cached_property
-    def _particles(self) -> tuple[str, ...]:
+    def _particles(self) -> dict[str, list[str]]:
+        """Those that are written on their verb, by first letter, the longest first."""
+        particles: dict[str, list[str]] = {}
         joined = self.profile.particles if self.profile.separable else ()
-        return tuple(sorted(joined, key=len, reverse=True))
+        for particle in sorted(joined, key=len, reverse=True):
+            particles.setdefault(particle[0], []).append(particle)
+        return particles
+
+    @cached_property
+    def _infinitives(self) -> tuple[str, ...]:
+        return tuple(self.profile.infinitives)
+
+    @cached_property
+    def _spelling_rules(self) -> list[tuple[re.Pattern[str], str]]:
+        return [(re.compile(pattern), new) for pattern, new in self.profile.respellings]
 
     @cached_property
     def _enclitics(self) -> tuple[str, ...]:
@@ -124,8 +139,9 @@ class Morphology:
         """Folded, cut at hyphens, and with contractions spelled out. A lone hyphen has none."""
         folded = fold(word, self.language)
         folded = folded.strip('"') or folded
-        pieces = [folded] if folded.isalpha() or folded == "--" else folded.split("-")
-        return [part for piece in pieces for part in self._spelled_out(piece)]
+        if "-" not in folded or folded == "--":
+            return [*self._spelled_out(folded)]
+        return [part for piece in folded.split("-") for part in self._spelled_out(piece)]
 
     def _spelled_out(self, piece: str) -> Sequence[str]:
         contractions = self.profile.contractions
@@ -140,31 +156,31 @@ class Morphology:
 
     @cached_property
     def analyse(self) -> Callable[[str], Analysis]:
-        return lru_cache(CACHED_WORDS // 4)(self._analyse)
+        return memoised(self._analyse, 0.25)
 
     def _analyse(self, part: str) -> Analysis:
         lemmas = self._listed(part)
         if part.endswith(self._enclitics) and (found := self._with_enclitics(part, lemmas)):
             return found
         spelling = ""
-        if not lemmas or part in lemmas:
-            for spelling in self._respellings(part):
-                lemmas += self._listed(spelling)
-            spelling = spelling if part not in lemmas else ""
         if part not in self.classes:
-            lemmas += self._hidden_nouns(part, lemmas)
+            if not lemmas or part in lemmas:
+                for spelling in self._respellings(part):
+                    lemmas += self._listed(spelling)
+                spelling = spelling if part not in lemmas else ""
+            if lemmas and self.profile.free_order:
+                lemmas += self._hidden_nouns(part, lemmas)
         for particle, rest in () if part in self.verbs else self._separations(part):
             infix = next((i for i in self.profile.infixes if rest.startswith(i)), "")
             readings = self._listed(rest) + (self._listed(rest[len(infix) :]) if infix else [])
             lemmas += [particle + verb for verb in readings if self.is_verb(verb)]
-        return Analysis([*dict.fromkeys(lemmas)], spelling=spelling)
+        return Analysis([*dict.fromkeys(lemmas)] if len(lemmas) > 1 else lemmas, (), spelling)
 
     def _hidden_nouns(self, form: str, lemmas: Sequence[str]) -> list[str]:
         """The lemma dictionary may give a noun's case to a rare verb: *kruka* to *krukać*."""
-        if not (self.profile.free_order and lemmas and all(map(self.is_verb, lemmas))):
-            return []
-        stems = (form[:-cut] for cut in (1, 2) if len(form) - cut > 3)
-        return [stem for stem in stems if self.classes.get(stem) == WordClass.NOUN]
+        stems = form[:-1], form[:-2]
+        nouns = [s for s in stems if len(s) > 3 and self.classes.get(s) == WordClass.NOUN]
+        return nouns if nouns and all(map(self.is_verb, lemmas)) else []
 
     def _with_enclitics(self, word: str, lemmas: Sequence[str]) -> Analysis | None:
         """A listed word, such as *pintaste*, has clitics only on a form that takes them."""
@@ -194,8 +210,9 @@ class Morphology:
     def _respellings(self, form: str) -> Iterator[str]:
         """The listed words of which a form may be an older, a spoken or a shortened spelling."""
         if form not in self.classes:
-            for pattern, replacement in self.profile.respellings:
-                if (other := re.sub(pattern, replacement, form)) != form and self._listed(other):
+            for pattern, replacement in self._spelling_rules:
+                other = pattern.sub(replacement, form) if pattern.search(form) else form
+                if other != form and self._listed(other):
                     yield other
 
     def _hosts(self, word: str, taken: Sequence[str] = ()) -> Iterator[tuple[str, Sequence[str]]]:
@@ -208,10 +225,9 @@ class Morphology:
 
     def _separations(self, word: str) -> Iterator[tuple[str, str]]:
         """Each particle that a word starts with, and the rest."""
-        if word.startswith(self._particles):
-            for particle in self._particles:
-                if word.startswith(particle) and len(word) > len(particle) + 1:
-                    yield particle, word[len(particle) :]
+        for particle in self._particles.get(word[:1], ()):
+            if word.startswith(particle) and len(word) > len(particle) + 1:
+                yield particle, word[len(particle) :]
 
     def separated(self, word: str) -> tuple[str, str] | None:
         """The particle and the verb, if the word is made of such."""
@@ -222,34 +238,38 @@ class Morphology:
             return True
         if lemma in self.classes or lemma in self._closed_classes or len(lemma) < 3:
             return False
-        return lemma.endswith(tuple(self.profile.infinitives)) and (
-            lemmatizer(self.language)(lemma) == lemma
-        )
+        return lemma.endswith(self._infinitives) and (lemmatizer(self.language)(lemma) == lemma)
 
     def knows(self, word: str) -> bool:
         """Whether a folded word is one of the language's, in this spelling or another."""
         spellings = chain([word], self._respellings(word))
         return word in self.classes or any(is_word(form, self.language) for form in spellings)
 
-    def class_of(self, word: str) -> WordClass:
+    @cached_property
+    def class_of(self) -> Callable[[str], WordClass]:
         """That of a written word's first part."""
+        return memoised(self._class_of, 0.25)
+
+    def _class_of(self, word: str) -> WordClass:
         part = next(iter(self.parts(word)), "-")
         return self.word_class(part, self.analyse(part).lemmas)
 
     def usual_class(self, lemma: str) -> WordClass:
         guess = WordClass.VERB if self.is_verb(lemma) else WordClass.UNKNOWN
-        return WordClass(self.classes.get(lemma, guess))
+        return _CLASSES[self.classes.get(lemma, guess)]
 
     def word_class(self, part: str, lemmas: Sequence[str]) -> WordClass:
         if part in self._closed_classes:
             return self._closed_classes[part]
         if not part.lstrip("'")[:1].isalpha():
             return WordClass.NUMBER if part[0].isdigit() else WordClass.PUNCTUATION
-        usual = next((self.classes[w] for w in (part, *lemmas) if w in self.classes), None)
-        verbs = [lemma for lemma in lemmas if self.is_verb(lemma)]
+        usual = self.classes.get(part)
+        for lemma in lemmas:
+            usual = self.classes.get(lemma) if usual is None else usual
         if usual is not None and usual < WordClass.VERB:
-            return WordClass(usual)
-        if verbs and usual in (None, WordClass.VERB):
-            is_auxiliary = verbs[0] in self.profile.auxiliaries
-            return WordClass.AUXILIARY if is_auxiliary else WordClass.VERB
-        return WordClass.VERB_OR_OTHER if verbs else WordClass(usual or WordClass.UNKNOWN)
+            return _CLASSES[usual]
+        if (verb := next(filter(self.is_verb, lemmas), None)) is None:
+            return _CLASSES[usual or WordClass.UNKNOWN]
+        if usual in (None, WordClass.VERB):
+            return WordClass.AUXILIARY if verb in self.profile.auxiliaries else WordClass.VERB
+        return WordClass.VERB_OR_OTHER

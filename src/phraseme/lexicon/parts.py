@@ -3,16 +3,15 @@
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Flags, Ints, hash_text
+from phraseme.arrays import Flags, Ints, hash_text, rows_where
 from phraseme.corpus import Sentence
 from phraseme.lexicon.morphology import Morphology, WordClass
-from phraseme.text.lemmas import CACHED_WORDS
+from phraseme.text.memo import memoised
 
 POSITION_BITS = 23
 """A key and a position share one integer, so that one sorted array finds a key near a place."""
@@ -35,8 +34,10 @@ _RECORD = np.dtype(
         ("inflected_for", "u2"),  # those that its ending shows
     ]
 )
+_SENTINELS = np.array([-1, np.iinfo(np.int64).max])
+_NO_KEYS = [0] * _MOST_KEYS
 _PACK = struct.Struct(f"={_MOST_KEYS}qB5?b3H").pack
-_BOUNDARY = _PACK(*[0] * _MOST_KEYS, WordClass.BOUNDARY, *[False] * 5, 0, 0, 0, 0)
+_BOUNDARY = _PACK(*_NO_KEYS, WordClass.BOUNDARY, *[False] * 5, 0, 0, 0, 0)
 
 
 def key_of(text: str) -> int:
@@ -63,7 +64,7 @@ class Parts:
 class Analyser:
     def __init__(self, morphology: Morphology) -> None:
         self.morphology = morphology
-        self._records = lru_cache(CACHED_WORDS)(self._describe)
+        self._records = memoised(self._describe)
         series = morphology.profile.reflexives.values()
         agreeing = [(form, cues) for forms in series for form, cues in forms.items() if cues]
         self._persons = {form: 1 << bit for bit, (form, _) in enumerate(agreeing)}
@@ -71,70 +72,64 @@ class Analyser:
         for form, cues in agreeing:
             for cue in cues:
                 self._cues[cue] = self._cues.get(cue, 0) | self._persons[form]
+        self._endings = {cue[1:]: bits for cue, bits in self._cues.items() if cue[0] == "-"}
 
     def __call__(self, sentences: Sequence[Sentence]) -> Parts:
         packed = [_BOUNDARY]
         for sentence in sentences:
-            is_short = max(map(len, sentence.forms), default=0) <= _LONGEST
-            packed += map(self._records if is_short else self._clipped, sentence.forms)
+            packed += map(self._records, sentence.forms)
             packed.append(_BOUNDARY)
         records = np.frombuffer(b"".join(packed), _RECORD)
         word = records["opens_word"].cumsum() - 1
         absent, glued = records["absent"], records["hyphenated"].copy()
         glued[:-1] |= (absent & glued)[1:]
-        kept = np.flatnonzero(~absent)
-        columns = {name: records[name].take(kept, 0) for name in _RECORD.names or ()}
+        kept = rows_where(~absent)
+        records = records.take(kept)
+        columns = {name: records[name].copy() for name in _RECORD.names or ()}
         keys = columns.pop("keys")
         columns["form"] = keys[:, 0]
-        cells = np.flatnonzero(keys)
-        found = np.sort(keys.ravel()[cells] << POSITION_BITS | cells // _MOST_KEYS)
+        cells = rows_where(keys.ravel() != 0)
+        found = keys.take(cells) << POSITION_BITS | cells // _MOST_KEYS
+        found.sort()
         return Parts(
             columns,
             word[kept],
             (columns["word_class"] == WordClass.BOUNDARY).cumsum(),
             glued[kept],
-            np.concatenate([[-1], found, [np.iinfo(np.int64).max]]),
+            np.concatenate([_SENTINELS[:1], found, _SENTINELS[1:]]),
         )
 
-    def _clipped(self, word: str) -> bytes:
-        return self._records(word[:_LONGEST])
-
     def _describe(self, word: str) -> bytes:
-        morphology, hyphenated = self.morphology, "-" in word and word != "--"
-        parts = morphology.parts(word)[:_MOST_PARTS]
+        word = word[:_LONGEST]
+        parts, hyphenated = self.morphology.parts(word), "-" in word and word != "--"
         if not parts:
             flags = True, True, hyphenated, False, False
-            return _PACK(*[0] * _MOST_KEYS, WordClass.PUNCTUATION, *flags, 0, 0, 0, 0)
-        capital = word[0].isupper() and not word.isupper()
-        records = []
-        for at, part in enumerate(parts):
-            analysis = morphology.analyse(part)
-            clitics = [part, *analysis.enclitics]
-            stands_for = [key for c in clitics for key in morphology.clitic_keys.get(c, ())]
-            keys = [
-                *map(
-                    key_of,
-                    dict.fromkeys([analysis.spelling or part, part, *stands_for, *analysis.lemmas]),
-                )
-            ]
-            endings = 0
-            for size in range(1, 5) if self._cues else ():
-                endings |= self._cues.get("-" + part[-size:], 0)
-            records.append(
-                _PACK(
-                    *(keys + [0] * _MOST_KEYS)[:_MOST_KEYS],
-                    morphology.word_class(part, analysis.lemmas),
-                    at == 0,
-                    False,
-                    hyphenated and at + 1 < len(parts),
-                    capital,
-                    bool(analysis.enclitics),
-                    next(
-                        filter(None, map(morphology.abstractness.get, (*analysis.lemmas, part))), 0
-                    ),
-                    next(filter(None, map(self._persons.get, clitics)), 0),
-                    self._cues.get(part, 0),
-                    endings,
-                )
-            )
-        return b"".join(records)
+            return _PACK(*_NO_KEYS, WordClass.PUNCTUATION, *flags, 0, 0, 0, 0)
+        capital, last = word[0].isupper() and not word.isupper(), min(len(parts), _MOST_PARTS) - 1
+        records = b""
+        for at in range(last + 1):
+            records += self._record(parts[at], at == 0, hyphenated and at < last, capital)
+        return records
+
+    def _record(self, part: str, opens_word: bool, hyphenated: bool, capital: bool) -> bytes:
+        morphology = self.morphology
+        lemmas, enclitics, spelling = morphology.analyse(part)
+        keys, person, endings = [spelling or part, part], 0, 0
+        for clitic in part, *enclitics:
+            keys += morphology.clitic_keys.get(clitic, ())
+            person = person or self._persons.get(clitic, 0)
+        for size in range(1, 5) if self._endings else ():
+            endings |= self._endings.get(part[-size:], 0)
+        return _PACK(
+            *[*map(key_of, dict.fromkeys(keys + lemmas)), *_NO_KEYS][:_MOST_KEYS],
+            morphology.word_class(part, lemmas),
+            opens_word,
+            False,
+            hyphenated,
+            capital,
+            bool(enclitics),
+            next(filter(None, map(morphology.abstractness.get, (*lemmas, part))), 0),
+            person,
+            self._cues.get(part, 0),
+            endings,
+        )

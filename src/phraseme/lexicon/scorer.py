@@ -7,6 +7,7 @@ category together with one thing about its context; their weights are the langua
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from phraseme.arrays import (
     Arrays,
     Floats,
     Hashes,
+    Ints,
+    clipped,
     hash_text,
     look_up,
     mix,
@@ -62,15 +65,28 @@ def tree_features(names: Sequence[str], evidence: Evidence, fit: Fit, by_fit: Fl
     return np.array(columns, np.float32).T
 
 
+@cache
+def _schedule(templates: tuple[str, ...]) -> tuple[list[str], Hashes, list[Ints]]:
+    """The terms' names; each template's salt; and for the first terms, the second and so on,
+    the templates that have one and which it is."""
+    parsed = [template.split() for template in templates]
+    names = sorted({name for terms in parsed for name in terms})
+    rounds = [
+        np.array([(row, names.index(own[k])) for row, own in enumerate(parsed) if k < len(own)]).T
+        for k in range(max(map(len, parsed)))
+    ]
+    return names, np.array([*map(hash_text, templates)], np.uint64)[:, None], rounds
+
+
 def context_keys(templates: Sequence[str], evidence: Evidence, fit: Fit) -> Hashes:
     """(templates, matches)."""
     terms = fit.features | fit.forms | {"entry": fit.entries, "apart": fit.features["gap"] > 0}
     terms["category"] = evidence["category"][fit.entries]
-    keys = np.empty((len(templates), len(fit)), np.uint64)
-    for row, template in zip(keys, templates, strict=True):
-        row[:] = hash_text(template)
-        for term in template.split():
-            row[:] = mix(row + terms[term].astype(np.uint64))
+    names, salts, rounds = _schedule(tuple(templates))
+    values = np.array([terms[name] for name in names], np.int64).view(np.uint64)
+    keys = salts.repeat(len(fit), 1)
+    for rows, picks in rounds:
+        keys[rows] = mix(keys[rows] + values[picks])
     return keys >> np.uint64(32)
 
 
@@ -86,7 +102,7 @@ class Literalness(NamedTuple):
     bias: float
 
     def __call__(self, logits: Floats, fit: Fit, is_figurative: NDArray[np.int8]) -> Floats:
-        risk = is_figurative * (fit.features["own_abstractness"] / self.concrete).clip(0, 1)
+        risk = is_figurative * clipped(fit.features["own_abstractness"] / self.concrete, 0, 1)
         literal = sigmoid(-self.slope * fit.features["context_abstractness"] - self.bias)
         # The trees have allowed for some literal uses already.
         return np.asarray(sigmoid(logits + risk) * (1 - risk * literal), np.float32)

@@ -7,12 +7,10 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from phraseme.languages.profile import profile
+from phraseme.text.memo import CACHED_WORDS, memoised
 
 if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
-
-CACHED_WORDS = 140_000
-"""The size of each cache of word types, which bounds memory on endless new words."""
 
 _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "‐": "-", "‑": "-"}
@@ -70,12 +68,13 @@ def lemmatizer(language: str) -> Callable[[str], str | None]:
         return lambda form: None
     strategy, code = dictionary
 
-    @lru_cache(CACHED_WORDS)
     def look_up(form: str) -> str | None:
+        if not 0 < len(form) <= _LONGEST:
+            return None
         # A word that was split from its clitic may have kept the hyphen.
         return strategy.get_lemma(form.strip("-") or form, code)
 
-    return lambda form: look_up(form) if 0 < len(form) <= _LONGEST else None
+    return memoised(look_up)
 
 
 def has_lemmas(language: str) -> bool:
@@ -97,7 +96,10 @@ def shared_length(one: str, other: str) -> int:
     """How many letters two words start with in common."""
     if one.startswith(other):
         return len(other)
-    return next((at for at, letter in enumerate(one) if other[at : at + 1] != letter), len(one))
+    length = min(len(one), len(other) - 1)
+    while not one.startswith(other[:length]):
+        length -= 1
+    return length
 
 
 @lru_cache(CACHED_WORDS // 4)

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate
 
 import regex
 
-from phraseme.corpus import Passage, Sentence, Span
+from phraseme.corpus import Passage, Sentence, Span, Spans
 from phraseme.languages.profile import profile
-from phraseme.text.lemmas import CACHED_WORDS, fold, is_word, lemmatizer
+from phraseme.text.lemmas import fold, is_word, lemmatizer
+from phraseme.text.memo import memoised
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """Scripts that are written without spaces between words."""
@@ -22,8 +23,6 @@ _PIECE = regex.compile(
     rf"|(?i:https?://|www\.)\S{{0,2000}}[\w/]"
     rf"|(?:\d+[.,:](?=\d))*+{_LETTER}+|(?P<mark>[.\-!?])(?P=mark)*|\X"
 )
-_PLAIN = regex.compile(rf"(?V1)({_LETTER}++)([,;:]?)")
-"""Most chunks: one word, and perhaps a mark that never joins it."""
 _IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _CHARACTER = regex.compile(r"\X")
 _SPACE = regex.compile(r"[\s\x1c-\x1f\ufeff\u200b]")
@@ -31,8 +30,9 @@ _BROKEN = regex.compile(r"\b(\p{L}{1,40})(-[ \t]*\r?\n[ \t]*)(\p{Ll}{1,40})")
 _HYPHEN_AT_END = re.compile(r"-[ \t]*\r?\n")
 _CHUNK = re.compile(r"(?:^| )( *[^ ]+)")
 """With all but one of the spaces before it."""
-_FIRST_ODD_LETTER = "ʼ"
-"""Every letter before this one in Unicode is a `_LETTER`."""
+_THAI = "\u0e00"
+"""The first unspaced script in Unicode."""
+_ENDING_MARKS = frozenset(",;:.!?)")
 _LONGEST_PREFIX = 3
 """The lemma dictionaries have both *re-search* and *research*; the text most likely had one."""
 _SOFT_HYPHEN = "\u00ad"
@@ -43,7 +43,6 @@ _SPEECH = regex.compile(r"-\p{Lu}")
 """A hyphen for a dash, which opens a speaker's turn."""
 
 LONGEST_ENDING = 7
-_LONGEST_CACHED = 100
 _LONGEST_UNSPACED = 12
 
 Cut = tuple[tuple[str, ...], tuple[int, ...]]
@@ -53,24 +52,16 @@ They begin before a space, so "it," has the steps 1, 2, 0, 1, and a running sum 
 """
 
 
-class _Cuts(dict[str, Cut]):
-    """The chunks met so far. A hit costs half of what it does in an ``lru_cache``."""
-
-    def __init__(self, cut: Callable[[str], Cut]) -> None:
-        self._cut = cut
-
-    def __missing__(self, chunk: str) -> Cut:
-        cut = self._cut(chunk)
-        if len(self) >= CACHED_WORDS:
-            self.clear()
-        if len(chunk) < _LONGEST_CACHED:
-            self[chunk] = cut
-        return cut
-
-
 def pieces(chunk: str) -> list[Span]:
     """The runs of letters, and the marks, in text that has no spaces."""
+    if chunk[-1:] in _ENDING_MARKS and _is_plain(chunk[:-1]):
+        return [(0, len(chunk) - 1), (len(chunk) - 1, len(chunk))]
     return [found.span() for found in _PIECE.finditer(chunk)]
+
+
+def _is_plain(text: str) -> bool:
+    """Whether it is one run of letters, where that can be told without `_PIECE`."""
+    return text.isalpha() and (text.isascii() or (max(text) < _THAI and "ʼ" not in text))
 
 
 def is_unspaced(text: str) -> bool:
@@ -134,7 +125,7 @@ class Splitter:
 
     @cached_property
     def _cached(self) -> Callable[[str], Cut]:
-        return _Cuts(self.cut).__getitem__
+        return memoised(self.cut)
 
     @cached_property
     def _last_letters(self) -> frozenset[str]:
@@ -173,14 +164,16 @@ class Splitter:
         if not spaced:
             return Sentence([], Passage("", start, []), (), False, origin)
         chunks = _CHUNK.findall(spaced) if "  " in spaced else spaced.split(" ")
-        words, steps = zip(*map(self._cached, chunks), strict=True)
-        forms = list(chain.from_iterable(words))
+        forms: list[str] = []
+        steps: list[int] = []
+        for words, own in map(self._cached, chunks):
+            forms += words
+            steps += own
         if is_mended:
             forms = [form.replace(_SOFT_HYPHEN, "") or form for form in forms]
-        edges = accumulate(chain.from_iterable(steps), initial=first - 1)
-        next(edges)
-        spans = list(zip(edges, edges, strict=True))
-        passage = Passage(text[first - start : spans[-1][1] - start], first, spans)
+        steps[0] += first - 1
+        edges = list(accumulate(steps))
+        passage = Passage(text[first - start : edges[-1] - start], first, Spans(edges))
         return Sentence(forms, passage, (), False, origin)
 
     def _mended(self, broken: regex.Match[str]) -> str:
@@ -217,7 +210,7 @@ class Splitter:
 
     def cut(self, spaced: str) -> Cut:
         """The words of a chunk. Those of one written token share its offsets."""
-        if spaced.isalpha() and max(spaced) < _FIRST_ODD_LETTER:
+        if _is_plain(spaced):
             words, size = self.expand(spaced), len(spaced)
             return tuple(words), (1, size) + (-size, size) * (len(words) - 1)
         chunk = spaced.lstrip(" ")
@@ -232,11 +225,10 @@ class Splitter:
         return tuple(forms), tuple(steps)
 
     def tokens(self, chunk: str) -> list[Span]:
-        if plain := _PLAIN.fullmatch(chunk):
-            return [plain.span(1), plain.span(2)] if plain[2] else [plain.span(1)]
         spans = pieces(chunk)
         folded = [fold(chunk[a:b], self.language) for a, b in spans]
-        unspaced = list(map(is_unspaced, folded)) if _IS_UNSPACED.search(chunk) else None
+        has_unspaced = not chunk.isascii() and _IS_UNSPACED.search(chunk)
+        unspaced = list(map(is_unspaced, folded)) if has_unspaced else None
         if not unspaced and _JOINERS.isdisjoint(folded):
             return spans
         tokens: list[Span] = []

@@ -3,7 +3,6 @@
 import struct
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,8 @@ import orjson
 
 from phraseme.arrays import Arrays, Hashes, hash_text, hash_texts, pack_text
 from phraseme.corpus import Sentence
-from phraseme.text.lemmas import (
-    CACHED_WORDS,
-    fold,
-    lemma_key,
-    lemmatizer,
-    shared_length,
-    unaccented,
-)
+from phraseme.text.lemmas import fold, lemma_key, lemmatizer, shared_length, unaccented
+from phraseme.text.memo import memoised
 
 ATTRIBUTES = (
     "form",
@@ -66,8 +59,8 @@ class Vocabulary:
         self.language, self.ranked, self.tags, self.classes = language, ranked, tags, classes
         self._ranks = {lemma: rank for rank, lemma in enumerate(ranked)}
         self._lemmatize = lemmatizer(language)
-        self._cached = lru_cache(CACHED_WORDS)(self._describe)
-        self._cell = lru_cache(CACHED_WORDS)(lambda c: _PACK_ONE(hash_text(fold(c, language))))
+        self._cached = memoised(self._describe)
+        self._cell = memoised(lambda c: _PACK_ONE(hash_text(fold(c, language))))
 
     @classmethod
     def learn(
@@ -99,17 +92,14 @@ class Vocabulary:
 
     def attributes(self, forms: Sequence[str]) -> Hashes:
         """(attributes, words). The empty form stands between sentences."""
-        describe = self._cached if max(map(len, forms), default=0) <= _LONGEST else self._clipped
-        packed = np.frombuffer(b"".join(map(describe, forms)), np.uint64)
+        packed = np.frombuffer(b"".join(map(self._cached, forms)), np.uint64)
         return packed.reshape(-1, len(ATTRIBUTES)).T
 
     def hash_cells(self, cells: Iterable[str]) -> Hashes:
         return np.frombuffer(b"".join(map(self._cell, cells)), np.uint64)
 
-    def _clipped(self, form: str) -> bytes:
-        return self._cached(form[:_LONGEST])
-
     def _describe(self, written: str) -> bytes:
+        written = written[:_LONGEST]
         folded = fold(written, self.language)
         listed = self._lemmatize(folded)
         form, lemma = folded.casefold(), (listed or folded).casefold()
@@ -128,11 +118,16 @@ class Vocabulary:
             word_class = form if closed and len(form) <= 5 else mark + form[-2:]
             kind = lemma if closed else mark + lemma[-2:]
             guess = "short" if closed and len(lemma) <= 3 else mark + lemma[-1:]
-        usual, as_noun, as_verb = f"{self.classes.get(lemma, '')}  ".split(" ")[:3]
+        usual = as_noun = as_verb = ""
+        if lemma in self.classes:
+            usual, as_noun, as_verb = f"{self.classes[lemma]}  ".split(" ")[:3]
         tag = self.tags.get(hash_text(folded)) or self.tags.get(lemma_hash) or usual or guess
         ending = f"{form[shared:][-4:]} {lemma[shared:][-4:]}"
-        cuts = range(2, min(8, len(lemma) - 3))
-        cut = next((i for i in cuts if hash_text(lemma[i:]) in self._ranks), 0)
+        for cut in range(2, min(8, len(lemma) - 3)):
+            if hash_text(lemma[cut:]) in self._ranks:
+                break
+        else:
+            cut = 0
         texts = (
             form,
             lemma,

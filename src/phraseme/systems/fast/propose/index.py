@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from phraseme.arrays import Arrays, Flags, Hashes, Ints, expand, look_up
+from phraseme.arrays import Arrays, Flags, Hashes, Ints, clipped, expand, look_up, rows_where
 from phraseme.systems.fast.features.words import Words
 
 _BITS = np.array([[63], [61]])
@@ -33,6 +33,9 @@ class Matches:
         first = self.words.view(np.uint64).min(1).view(np.int64)
         kept = self.words.max(1) - first < spans[self.entries]
         return Matches(self.words[kept], self.entries[kept])
+
+
+_NO_MATCHES = Matches(np.zeros((0, 1), np.int64), np.zeros(0, np.int64))
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,11 +105,11 @@ class Index:
         ``[3, 1]``.
         """
         ids = look_up(self.vocabulary, keys)
-        positions = np.flatnonzero((ids >= 0) & (words.sentence >= 0))
+        positions = rows_where((ids >= 0) & (words.sentence >= 0))
         ids = ids[positions]
         origins, entries = self._triggered(ids, positions, words)
         if not len(entries):
-            return Matches(entries[:, None], entries)
+            return _NO_MATCHES
         # One cell for each word of each triggered entry. Its target is where the word would stand
         # if the entry were unbroken and in order.
         sizes = self.sizes[entries]
@@ -119,14 +122,16 @@ class Index:
         found = np.where(target == origin, origin, np.where(usable & (found != origin), found, -1))
         before, after = np.where(found >= 0, found, found[::-1])
         whole = np.bincount(rows[before < 0], minlength=len(entries)) == 0
+        if not np.count_nonzero(whole):
+            return _NO_MATCHES
         # On a tie, the side on which the entry has the word wins.
         nearer = 2 * abs(after - target) - (target > origin) < 2 * abs(before - target)
         choices = np.array([np.where(nearer, after, before), before, after])
         # The left and the right variant count only where they differ from the tightest.
         worthwhile = np.zeros((3, len(entries)), np.bool_)
-        variants, cells = np.nonzero(choices != choices[0])
+        variants, cells = (choices != choices[0]).nonzero()
         worthwhile[0], worthwhile[variants, rows[cells]] = True, True
-        variants, matched = np.nonzero(worthwhile & whole)
+        variants, matched = (worthwhile & whole).nonzero()
         matches, cells = expand((sizes.cumsum() - sizes)[matched], sizes[matched])
         sets = np.full((len(matched), sizes[matched].max(initial=1)), -1)
         sets[matches, columns[cells]] = choices[variants[matches], cells]
@@ -136,7 +141,8 @@ class Index:
 
     def _triggered(self, ids: Ints, positions: Ints, words: Words) -> tuple[Ints, Ints]:
         """Each position with each entry that is filed under its word and may be in its sentence."""
-        owners, filed = expand(self.starts[ids], self.starts[ids + 1] - self.starts[ids])
+        starts = self.starts[ids]
+        owners, filed = expand(starts, self.starts[1:][ids] - starts)
         origins, entries = positions[owners], self.filed[filed]
         if not len(entries):
             return origins, entries
@@ -155,6 +161,6 @@ def _neighbours(members: Ints, targets: Ints, ids: Ints, positions: Ints, length
     """
     occurrences = np.concatenate([[-2 * length], np.sort(ids * length + positions), [2**62]])
     base = members * length
-    after = occurrences.searchsorted(base + np.minimum(np.maximum(targets, 0), length - 1))
+    after = occurrences.searchsorted(base + clipped(targets, 0, length - 1))
     found: Ints = occurrences[after + _BEFORE_AND_AFTER] - base
     return found

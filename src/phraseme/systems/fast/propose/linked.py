@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phraseme.arrays import Floats, Ints, expand
+from phraseme.arrays import Floats, Ints, expand, rows_where
 from phraseme.systems.fast.features.links import strength
 
 _LARGEST = 5
@@ -15,8 +15,8 @@ def linked_sets(links: Floats, least: float) -> list[Ints]:
     These are the cliques of the graph of links of at least ``least``. Links 1-2, 1-4 and 2-4 give
     ``[[1, 2], [1, 4], [2, 4]]`` and ``[[1, 2, 4]]``. A set grows by a partner of its last word.
     """
-    sets = [np.flatnonzero(links[0] >= least)[:, None]]
-    left, distance = np.nonzero((links[1:] >= least).T)
+    sets = [rows_where(links[0] >= least)[:, None]]
+    left, distance = (links[1:] >= least).T.nonzero()
     if not len(left):
         return sets
     right = left + distance + 1
@@ -24,7 +24,7 @@ def linked_sets(links: Floats, least: float) -> list[Ints]:
     order = np.lexsort((-links[distance + 1, left], left))
     order = order[np.arange(len(left)) - left.searchsorted(left) < _MOST_PER_WORD]
     left, right = left[order], right[order]
-    grown, weakest = np.stack([left, right], 1), strength(links, left, right)
+    grown, weakest = np.array([left, right]).T, strength(links, left, right)
     while len(grown):
         sets.append(grown)
         if grown.shape[1] == _LARGEST or len(left) < 3:
@@ -34,5 +34,5 @@ def linked_sets(links: Floats, least: float) -> list[Ints]:
         added = right[edges][:, None]
         weakest = np.minimum(weakest[owners], strength(links, grown[owners], added).min(1))
         strong = weakest >= least
-        grown, weakest = np.hstack([grown[owners], added])[strong], weakest[strong]
+        grown, weakest = np.concatenate([grown[owners], added], 1)[strong], weakest[strong]
     return sets

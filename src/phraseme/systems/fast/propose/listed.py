@@ -15,6 +15,7 @@ from phraseme.arrays import (
     hash_text,
     nested,
     pack_text,
+    rows_where,
     section,
     unpack_text,
 )
@@ -107,7 +108,7 @@ class ListedExpressions:
         fit = np.where(filled.all(1), INFLECTED + (tails == self.tails[entries]), LOOSE)
         fit[(steps < 0).any(1)] = SCRAMBLED
         gap = abs(steps).sum(1) - steps.shape[1]
-        kept = np.flatnonzero((fit > LOOSE) | (~self._rigid[entries] & (gap <= widest_gap)))
+        kept = rows_where((fit > LOOSE) | (~self._rigid[entries] & (gap <= widest_gap)))
         kept = kept[np.lexsort((entries[kept], -fit[kept]))]
         return ListedMatches(places[kept], entries[kept], fit[kept])
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Arrays, Flags, Floats, Ints, Keys
+from phraseme.arrays import Arrays, Flags, Floats, Ints, Keys, appended, rows_where
 
 _FEW_CANDIDATES = 25_000
 _LEAST_OCCURRENCES = 3
@@ -32,12 +32,15 @@ class Counts:
     """Both end with a 0, for unknown keys."""
     _buckets: NDArray[np.int32] = field(init=False)
     _shift: int = field(init=False)
+    _bounded: Keys = field(init=False)
+    """The keys, and then the greatest that there can be."""
 
     def __post_init__(self) -> None:
         # Keys are uniform, so their top bits lead almost straight to their place.
         shift = 31 - max(len(self.keys), 1).bit_length()
         sizes = np.bincount(self.keys >> shift, minlength=1 << (32 - shift))
         object.__setattr__(self, "_shift", shift)
+        object.__setattr__(self, "_bounded", appended(self.keys, 2**32 - 1))
         object.__setattr__(self, "_buckets", (sizes.cumsum() - sizes).astype(np.int32))
 
     @classmethod
@@ -68,12 +71,14 @@ class Counts:
         if not len(self.keys):
             return np.zeros(keys.shape, np.float32), np.zeros(keys.shape, np.float32)
         wanted = keys.ravel()
-        places = self._buckets.take(wanted >> self._shift)
-        behind = np.flatnonzero(self.keys.take(places, mode="clip") < wanted)
-        while len(behind := behind[places[behind] < len(self.keys)]):
-            places[behind] += 1
-            behind = behind[self.keys.take(places[behind], mode="clip") < wanted[behind]]
-        places[self.keys.take(places, mode="clip") != wanted] = len(self.keys)
+        places = self._buckets.take(wanted >> self._shift).astype(np.intp)
+        found = self._bounded.take(places)
+        behind = rows_where(found < wanted)
+        while len(behind):
+            places[behind] = further = places[behind] + 1
+            found[behind] = there = self._bounded.take(further)
+            behind = behind[there < wanted[behind]]
+        places = np.where(found == wanted, places, len(self.keys))
         places = places.reshape(keys.shape)
         return self.hits.take(places), self.occurrences.take(places)
 

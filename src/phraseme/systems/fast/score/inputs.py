@@ -1,6 +1,7 @@
 """What the trees read: the templates' rates, plain numbers, and how a set stands among rivals."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ def plain_numbers(words: Words, links: Floats, proposals: Proposals, terms: SetT
     numbers = Numbers(
         weakest_link=weakest,
         listed_fit=proposals.listed_fit,
-        strongest_link=np.fmax.reduceat(inner, pair_starts).clip(UNLINKED),
+        strongest_link=np.maximum(np.fmax.reduceat(inner, pair_starts), UNLINKED),
         strongest_outer_link=strongest_outer,
         weakest_outer_link=np.minimum.reduceat(outer, starts),
         link_margin=weakest - strongest_outer,
@@ -117,9 +118,13 @@ def assemble(
         as_listed = np.maximum(rough, shares[names.index(templates.LIST_AND_FIT)])
         rough = np.where(~seen & (named.listed_fit > 0), as_listed, rough)
     # How often a general key occurred adds nothing to its rate.
-    lexical = [i for i, name in enumerate(names) if name.startswith(_LEXICAL)]
-    parts = [rivalry(places, rough), numbers, occurrences[lexical], shares]
+    parts = [rivalry(places, rough), numbers, occurrences.take(_lexical(tuple(names)), 0), shares]
     return np.concatenate(parts).T
+
+
+@cache
+def _lexical(names: tuple[str, ...]) -> Ints:
+    return np.flatnonzero([name.startswith(_LEXICAL) for name in names])
 
 
 def rivalry(places: Ints, chances: Floats) -> Floats:
@@ -127,7 +132,7 @@ def rivalry(places: Ints, chances: Floats) -> Floats:
 
     Its chance; that over its best rival's; how much longer a likely rival is; how many there are.
     """
-    rows, members = np.nonzero(places >= 0)
+    rows, members = (places >= 0).nonzero()
     positions = places[rows, members]
     size = np.bincount(rows, minlength=len(places))
     starts = size.cumsum() - size

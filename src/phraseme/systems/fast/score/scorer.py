@@ -15,6 +15,7 @@ from phraseme.arrays import (
     Keys,
     nested,
     pack_text,
+    rows_where,
     section,
     sigmoid,
     unpack_text,
@@ -77,7 +78,7 @@ class Scorer:
         numbers = plain_numbers(words, links, proposals, terms)
         least = self.threshold if min_score is None else min_score
         scores = self.score(self.keys(words, terms), numbers, proposals.words, least)
-        rows = np.flatnonzero((scores >= min(FLOOR, least)) | (proposals.seen >= 0))
+        rows = rows_where((scores >= min(FLOOR, least)) | (proposals.seen >= 0))
         if not len(rows):
             return EMPTY
         kept = proposals[rows]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phraseme.arrays import Ints
+from phraseme.arrays import Ints, rows_where
 from phraseme.decoding import rows_of
 from phraseme.decoding.candidates import Texts
 from phraseme.systems.fast.features.vocabulary import Vocabulary
@@ -26,7 +26,7 @@ def spell(
     verbal MWE takes the one that inflects less, and any other the one that inflects more.
     """
     rows = rows_of(matches.words, sets)
-    usable = np.flatnonzero((rows >= 0) & ((matches.fit > SCRAMBLED) | verdict.movable[rows]))
+    usable = rows_where((rows >= 0) & ((matches.fit > SCRAMBLED) | verdict.movable[rows]))
     rows = rows[usable]
     forms, verbal = words["form"][sets[rows]], verdict.verbal[rows]
     frozen = forms * (inflected_verbs(words, sets[rows]) & ~verbal[:, None])
