@@ -1,7 +1,9 @@
 """Patterns as arrays, each filed under its rarest word, and the search for their matches."""
 
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from phraseme.arrays import Arrays, Flags, Ints, expand, rows_where
 from phraseme.lexicon.members import Role
 from phraseme.lexicon.parts import POSITION_BITS, Parts, key_of
 from phraseme.lexicon.patterns import Pattern
+from phraseme.text.memo import memoised
 
 _POSITION = (1 << POSITION_BITS) - 1
 _ROWS_AT_ONCE = 200_000
@@ -56,11 +59,13 @@ class Index:
     @classmethod
     def build(cls, patterns: Sequence[tuple[int, Pattern]]) -> "Index":
         """From patterns, each with the number of its entry."""
-        filed = sorted(patterns, key=lambda pair: key_of(pair[1].steps[0].member.key))
+        key = memoised(key_of)
+        filed = sorted(patterns, key=lambda pair: key(pair[1].steps[0].member.key))
         steps = [step for _, pattern in filed for step in pattern.steps]
-        words = [key_of(word) for step in steps for word in (step.member.key, step.member.form)]
+        words = [key(word) for step in steps for word in (step.member.key, step.member.form)]
         vocabulary, ids = np.unique(np.array(words, np.int64), return_inverse=True)
-        small = np.array([(step.member.role, *step[1:]) for step in steps], np.int8).reshape(-1, 6)
+        cells = chain.from_iterable((step.member.role, *step[1:]) for step in steps)
+        small = np.array(array("b", cells)).reshape(-1, 6)
         return cls.from_arrays(
             {
                 "entry": np.array([entry for entry, _ in filed], np.int64),

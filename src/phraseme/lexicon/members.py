@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from phraseme.categories import NAME, NON_VERBAL, is_verbal
 from phraseme.lexicon.entries import MAX_ENTRY_WORDS, Entry
 from phraseme.lexicon.morphology import POSSESSIVE, Morphology, WordClass
 from phraseme.text.lemmas import fold, unaccented
+from phraseme.text.memo import CACHED_WORDS, memoised
 from phraseme.text.words import Splitter
 
 _SLOTS = ("...", "…", "*")
@@ -41,35 +44,45 @@ class Member:
     """Whether only this very form matches."""
 
 
-@dataclass(frozen=True, slots=True)
+class _Chunk(NamedTuple):
+    """What stands between two spaces of an entry."""
+
+    folded: str
+    is_placeholder: bool
+    parts: list[str]
+
+
 class EntryParser:
-    morphology: Morphology
-    splitter: Splitter
+    def __init__(self, morphology: Morphology, splitter: Splitter) -> None:
+        self.morphology, self.splitter = morphology, splitter
+        self._chunk = memoised(self._read_chunk)
+        self._member = lru_cache(CACHED_WORDS)(self._read_member)
 
     def members(self, entry: Entry) -> list[Member]:
         """The entry's fixed words, in its order."""
         words = self._words(_OPTIONAL.sub(" ", entry.expression))
-        if any(word == "/" for word, _ in words):
+        parts = [word for word, _ in words]
+        if "/" in parts:
             raise Unmatchable("alternatives that need a line each")
         if len(words) > MAX_ENTRY_WORDS:
             raise Unmatchable(f"more than {MAX_ENTRY_WORDS} words")
-        if not any(map(str.isalnum, "".join(word for word, _ in words))):
+        if not any(map(str.isalnum, "".join(parts))):
             raise Unmatchable("no fixed word")
         members = [self._member(*word, entry.category not in _UNINFLECTED) for word in words]
         if (verb := self._verb(members, entry.category)) is not None:
             members = self._around(members, verb)
         else:
             members = _fixed_after_preposition(members)
-        if sum(member.role == Role.CLITIC for member in members) > _MOST_CLITICS:
+        if [member.role for member in members].count(Role.CLITIC) > _MOST_CLITICS:
             raise Unmatchable(f"more than {_MOST_CLITICS} clitics")
         return members
 
     def _words(self, expression: str) -> list[tuple[str, bool]]:
         """Each part, and whether an open slot comes before it."""
         own = self.morphology.profile
-        chunks = expression.split()
-        folded = [fold(chunk, self.morphology.language) for chunk in chunks]
-        single = [all(w in own.slots or w in _SLOTS for w in c.split("/")) for c in folded]
+        chunks = [*map(self._chunk, expression.split())]
+        folded = [chunk.folded for chunk in chunks]
+        single = [chunk.is_placeholder for chunk in chunks]
         paired = list(single)
         for at, pair in enumerate(pairwise(folded)):
             if " ".join(pair) in own.slots:
@@ -81,24 +94,32 @@ class EntryParser:
                 break
         words: list[tuple[str, bool]] = []
         after_slot = False
-        for chunk, word, slot in zip(chunks, folded, is_slot, strict=True):
+        for chunk, slot in zip(chunks, is_slot, strict=True):
             after_slot |= slot
-            whole = word in own.possessives
-            for form in () if slot else [word] if whole else self.splitter.cut(chunk)[0]:
-                for part in self.morphology.parts(form):
-                    words.append((part, after_slot and bool(words)))
-                    after_slot = False
+            for part in () if slot else chunk.parts:
+                words.append((part, after_slot and bool(words)))
+                after_slot = False
         while words and not any(map(str.isalnum, words[-1][0])):
             words.pop()
         while words and not any(map(str.isalnum, words[0][0])):
             words.pop(0)
         return words
 
+    def _read_chunk(self, chunk: str) -> _Chunk:
+        morphology, own = self.morphology, self.morphology.profile
+        folded = fold(chunk, morphology.language)
+        forms = [folded] if folded in own.possessives else self.splitter.cut(chunk)[0]
+        return _Chunk(
+            folded,
+            all(word in own.slots or word in _SLOTS for word in folded.split("/")),
+            [part for form in forms for part in morphology.parts(form)],
+        )
+
     def _is_compound(self, word: str) -> bool:
         """Whether one written word holds a verb and its particle or clitic."""
         return bool(self.morphology.analyse(word).enclitics or self.morphology.separated(word))
 
-    def _member(self, part: str, after_slot: bool, inflects: bool) -> Member:
+    def _read_member(self, part: str, after_slot: bool, inflects: bool) -> Member:
         morphology = self.morphology
         analysis = morphology.analyse(part)
         lemmas, kind = analysis.lemmas, morphology.word_class(part, analysis.lemmas)
@@ -210,9 +231,9 @@ class EntryParser:
 def _fixed_after_preposition(members: list[Member]) -> list[Member]:
     """*tipo de sangre* has a plural, but only in its head."""
     classes = [member.word_class for member in members]
-    head = (
-        classes.index(WordClass.PREPOSITION) if WordClass.PREPOSITION in classes else len(classes)
-    )
+    if WordClass.PREPOSITION not in classes:
+        return members
+    head = classes.index(WordClass.PREPOSITION)
     fixed = (
         replace(m, key=m.form, is_rigid=True) if m.role == Role.WORD else m for m in members[head:]
     )

@@ -10,10 +10,12 @@ each hang on the verb and move around it. *sich etwas aus dem Kopf schlagen* is 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
-from phraseme.languages.profile import Profile
+from phraseme.languages.profile import Profile, profile
 from phraseme.lexicon.members import Member, Role
 from phraseme.lexicon.morphology import Morphology, WordClass
 
@@ -53,6 +55,9 @@ class Pattern(NamedTuple):
 Commonness = Callable[[str], float]
 """Ranks keys, so that each pattern is sought from its rarest word."""
 
+_SHAPE = attrgetter("role", "word_class", "after_slot")
+_Link = tuple[int, Tie, int, int, int]
+"""The fields of a `Step` after its member."""
 _Ties = dict[tuple[int, int], tuple[Tie, int, int]]
 """For two members: their tie, and the least and the most places from the first to the second."""
 
@@ -66,9 +71,9 @@ def patterns_of(
     for variant in _with_particles(members, morphology):
         bare = _without_articles(variant)
         if bare == variant or not is_light:
-            yield Pattern(_steps(variant, morphology.profile, commonness, 0), False)
+            yield Pattern(_steps(variant, morphology.language, commonness, 0), False)
         if bare != variant:
-            yield Pattern(_steps(bare, morphology.profile, commonness, 1), not is_light)
+            yield Pattern(_steps(bare, morphology.language, commonness, 1), not is_light)
 
 
 def _with_particles(members: list[Member], morphology: Morphology) -> Iterator[list[Member]]:
@@ -84,7 +89,9 @@ def _with_particles(members: list[Member], morphology: Morphology) -> Iterator[l
 
 def _without_articles(members: list[Member]) -> list[Member]:
     """*make a decision* is also in *made two decisions*."""
-    kept = [
+    if Role.VERB not in [member.role for member in members]:
+        return members
+    return [
         member
         for member, following in zip(members, [*members[1:], None], strict=True)
         if not (
@@ -95,31 +102,46 @@ def _without_articles(members: list[Member]) -> list[Member]:
             and following.word_class >= WordClass.VERB
         )
     ]
-    return kept if any(member.role == Role.VERB for member in members) else members
 
 
 def _steps(
-    members: Sequence[Member], profile: Profile, commonness: Commonness, dropped: int
+    members: Sequence[Member], language: str, commonness: Commonness, dropped: int
 ) -> list[Step]:
-    """The tree of the members, walked from its rarest word. ``dropped`` articles leave room."""
     ranks = [(member.role == Role.CLITIC, commonness(member.key)) for member in members]
+    order = tuple(map(sorted(ranks).index, ranks))
+    tree = _tree(tuple(map(_SHAPE, members)), order, language, dropped)
+    return [Step._make((members[at], *link)) for at, link in tree]
+
+
+@lru_cache(10_000)
+def _tree(
+    shapes: tuple[tuple[Role, WordClass, bool], ...],
+    ranks: tuple[int, ...],
+    language: str,
+    dropped: int,
+) -> list[tuple[int, _Link]]:
+    """The tree of the members, walked from its rarest word. ``dropped`` articles leave room.
+
+    It does not depend on the words themselves, so most entries of a long list share theirs.
+    """
+    members, own = [Member("", "", *shape) for shape in shapes], profile(language)
     verb = next((at for at, member in enumerate(members) if member.role == Role.VERB), None)
-    runs = _runs(members, verb, profile)
+    runs = _runs(members, verb, own)
     ties = _within_runs(runs, members, 0 if verb is None else _WIDEST_INSERTION + dropped)
     if verb is not None:
-        ties |= _on_verb(verb, members, profile)
+        ties |= _on_verb(verb, members, own)
         for run in runs:
-            window = _window(run, verb, members, profile)
+            window = _window(run, verb, members, own)
             ties[verb, min(run, key=ranks.__getitem__)] = Tie.VERB, *window
     ties |= {(b, a): (tie, -high, -low) for (a, b), (tie, low, high) in ties.items()}
     order = [ranks.index(min(ranks))]
-    steps = [Step(members[order[0]])]
+    steps = [(order[0], (0, Tie.NONE, 0, 0, 0))]
     while len(order) < len(members):
         parents = {b: a for a, b in ties if a in order and b not in order}
         child = min(parents, key=ranks.__getitem__)
         parent = parents[child]
         side = 1 if child > parent else -1
-        steps.append(Step(members[child], order.index(parent), *ties[parent, child], side))
+        steps.append((child, (order.index(parent), *ties[parent, child], side)))
         order.append(child)
     return steps
 
