@@ -32,10 +32,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     for name in "base", "new", "old":
         parser.add_argument(name)
+    parser.add_argument("--system", help="which of the language's ready models is the base")
     arguments, figures = parser.parse_args(), []
-    base, new, old = phraseme.load(arguments.base), bare(arguments.new), bare(arguments.old)
+    base = phraseme.load(arguments.base, system=arguments.system)
+    new, old = bare(arguments.new), bare(arguments.old)
     for start in range(0, SIZE * STRETCHES, SIZE):
-        adapted = phraseme.train(new[start : start + SIZE], base=arguments.base)
+        adapted = phraseme.train(
+            new[start : start + SIZE], base=arguments.base, system=arguments.system
+        )
         rest = new[:start] + new[start + SIZE :]
         figures.append(
             [f_score(tagger, gold) for gold in (rest, old) for tagger in (base, adapted)]

@@ -160,6 +160,28 @@ class Benchmark:
             result = f"{float(f'{rate:.3g}'):,.0f} words/s{score}; ours is {ours / rate:.3g} ×"
             yield what, result, "", cost.megabytes
 
+    def accurate(self):
+        """The ready models, which must be installed."""
+        option, alone = "--system=accurate", {"compared": False}
+        for jobs, cores in (2, "two cores"), (1, "one core"):
+            cases = [
+                self._tag(c, self._raw(c, 50_000 * jobs), option, jobs=jobs) for c in LANGUAGES
+            ]
+            what = f"`accurate`, text to JSON Lines, {cores}, {{}}: {', '.join(LANGUAGES)}"
+            yield self._rates(what, cases, **alone)
+        runs = [lambda r, c=c: r.command(*self._one_word(c), option, cores=2) for c in LANGUAGES]
+        yield self._seconds(
+            f"`accurate`, `tag --text`: {', '.join(LANGUAGES)}", runs, repeats=3, **alone
+        )
+        sources = [self._raw(code, 2_000) for code in LANGUAGES]
+        cases = [
+            (lambda r, p=path: r.probe("mbert_in_8_bits", p, module="peers"), words)
+            for path, words in sources
+        ]
+        yield self._rates(
+            f"mBERT in 8 bits, one core, {{}}: {', '.join(LANGUAGES)}", cases, **alone
+        )
+
     def interfaces(self):
         for words in 10_000, MILLION:
             yield self._text(words)
