@@ -127,14 +127,14 @@ def test_a_long_list_is_indexed_once(toy, tmp_path, monkeypatch):
 WORDS = st.sampled_from(["va", "vb", "nc", "nd", "ne"])
 
 
-def plain_matches(steps, forms):
+def plain_matches(pattern, forms):
     """Try every place, and keep for each step the nearest on each side."""
-    found = [[at] for at, form in enumerate(forms) if form == steps[0].member.key]
-    for step in steps[1:]:
+    found = [[at] for at, form in enumerate(forms) if form == pattern.members[0].key]
+    for member, step in zip(pattern.members[1:], pattern.steps[1:], strict=True):
         grown = []
         for places in found:
             origin = places[step.parent]
-            same = [at for at, form in enumerate(forms) if form == step.member.key]
+            same = [at for at, form in enumerate(forms) if form == member.key]
             inside = [at for at in same if step.low <= at - origin <= step.high]
             nearest = [at for at in inside if at < origin][-1:] + [
                 at for at in inside if at > origin
@@ -173,7 +173,7 @@ def test_the_index_finds_what_a_plain_search_finds(entries, texts):
         (number, tuple(start + at for at in places))
         for number, pattern in enumerate(patterns)
         for start, text in zip(starts, texts, strict=True)
-        for places in plain_matches(pattern.steps, text)
+        for places in plain_matches(pattern, text)
     }
 
 

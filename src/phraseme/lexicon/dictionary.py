@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -64,9 +66,10 @@ class Dictionary:
         for number, own in members.items():
             variants = patterns_of(own, entries[number].category, parser.morphology, commonness)
             patterns += [(number, pattern) for pattern in variants]
-        columns = ((entry.expression, entry.category, entry.meaning) for entry in entries)
-        texts = zip(*([" ".join(text.split()) for text in row] for row in columns), strict=True)
-        headwords, categories, meanings = texts
+        headwords, categories, meanings = (
+            [" ".join(text.split()) for text in map(attrgetter(name), entries)]
+            for name in ("expression", "category", "meaning")
+        )
         return cls(headwords, categories, meanings, Index.build(patterns), unmatchable)
 
     def match(self, parts: Parts, profile: Profile, floor: float) -> Iterator[tuple[Fit, Floats]]:
@@ -107,6 +110,7 @@ class Dictionary:
 
 def _commonness(members: Mapping[int, Sequence[Member]]) -> Commonness:
     """With no corpus to go by: function words are common, and so is what many entries have."""
-    uses = Counter(member.key for own in members.values() for member in own)
-    closed = {m.key for own in members.values() for m in own if m.word_class < WordClass.VERB}
+    everyone = [*chain.from_iterable(members.values())]
+    uses = Counter([member.key for member in everyone])
+    closed = {member.key for member in everyone if member.word_class < WordClass.VERB}
     return lambda key: uses[key] + _CLOSED_CLASS_USES * (key in closed) + 1 / len(key)

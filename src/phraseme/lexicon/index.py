@@ -1,6 +1,5 @@
 """Patterns as arrays, each filed under its rarest word, and the search for their matches."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import chain
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from phraseme.arrays import Arrays, Flags, Ints, expand, rows_where
 from phraseme.lexicon.members import Role
 from phraseme.lexicon.parts import POSITION_BITS, Parts, key_of
-from phraseme.lexicon.patterns import Pattern
+from phraseme.lexicon.patterns import Pattern, Step
 from phraseme.text.memo import memoised
 
 _POSITION = (1 << POSITION_BITS) - 1
@@ -60,22 +59,23 @@ class Index:
     def build(cls, patterns: Sequence[tuple[int, Pattern]]) -> "Index":
         """From patterns, each with the number of its entry."""
         key = memoised(key_of)
-        filed = sorted(patterns, key=lambda pair: key(pair[1].steps[0].member.key))
-        steps = [step for _, pattern in filed for step in pattern.steps]
-        words = [key(word) for step in steps for word in (step.member.key, step.member.form)]
+        filed = sorted(patterns, key=lambda pair: key(pair[1].members[0].key))
+        members = [member for _, pattern in filed for member in pattern.members]
+        words = [key(word) for member in members for word in (member.key, member.form)]
         vocabulary, ids = np.unique(np.array(words, np.int64), return_inverse=True)
-        cells = chain.from_iterable((step.member.role, *step[1:]) for step in steps)
-        small = np.array(array("b", cells)).reshape(-1, 6)
+        cells = chain.from_iterable(step for _, pattern in filed for step in pattern.steps)
+        steps = np.fromiter(cells, np.int8).reshape(-1, len(Step._fields))
         return cls.from_arrays(
             {
                 "entry": np.array([entry for entry, _ in filed], np.int64),
                 "size": np.array([len(pattern.steps) for _, pattern in filed], np.int64),
                 "without_articles": np.array([p.without_articles for _, p in filed], np.bool_),
-                "is_rigid": np.array([step.member.is_rigid for step in steps], np.bool_),
+                "is_rigid": np.array([member.is_rigid for member in members], np.bool_),
+                "role": np.array([member.role for member in members], np.int8),
                 "vocabulary": vocabulary,
                 "key": ids[0::2],
                 "form": ids[1::2] - ids[0::2],
-                **dict(zip(("role", "parent", "tie", "low", "high", "side"), small.T, strict=True)),
+                **dict(zip(Step._fields, steps.T, strict=True)),
             }
         )
 

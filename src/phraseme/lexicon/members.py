@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from phraseme.categories import NAME, NON_VERBAL, is_verbal
@@ -33,8 +31,7 @@ class Role(IntEnum):
     POSSESSIVE = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Member:
+class Member(NamedTuple):
     key: str
     form: str
     role: Role
@@ -57,6 +54,14 @@ class EntryParser:
         self.morphology, self.splitter = morphology, splitter
         self._chunk = memoised(self._read_chunk)
         self._member = lru_cache(CACHED_WORDS)(self._read_member)
+        self.is_cited = memoised(self._is_cited)
+        own = morphology.profile
+        self._cited_reflexives = {
+            form: cited
+            for cited, forms in own.reflexives.items()
+            for form, cues in forms.items()
+            if {*cues} <= {*own.clitics}
+        } | {reflexive: reflexive for reflexive in own.reflexives}
 
     def members(self, entry: Entry) -> list[Member]:
         """The entry's fixed words, in its order."""
@@ -68,7 +73,8 @@ class EntryParser:
             raise Unmatchable(f"more than {MAX_ENTRY_WORDS} words")
         if not any(map(str.isalnum, "".join(parts))):
             raise Unmatchable("no fixed word")
-        members = [self._member(*word, entry.category not in _UNINFLECTED) for word in words]
+        inflects = entry.category not in _UNINFLECTED
+        members = [self._member(part, after_slot, inflects) for part, after_slot in words]
         if (verb := self._verb(members, entry.category)) is not None:
             members = self._around(members, verb)
         else:
@@ -79,24 +85,11 @@ class EntryParser:
 
     def _words(self, expression: str) -> list[tuple[str, bool]]:
         """Each part, and whether an open slot comes before it."""
-        own = self.morphology.profile
-        chunks = [*map(self._chunk, expression.split())]
-        folded = [chunk.folded for chunk in chunks]
-        single = [chunk.is_placeholder for chunk in chunks]
-        paired = list(single)
-        for at, pair in enumerate(pairwise(folded)):
-            if " ".join(pair) in own.slots:
-                paired[at : at + 2] = True, True
-        # In "something else" the placeholder is a word like any other.
-        for is_slot in paired, single, [word in _SLOTS for word in folded]:
-            fixed = [word for word, slot in zip(folded, is_slot, strict=True) if not slot]
-            if len(fixed) > 1 or any(map(self._is_compound, fixed)):
-                break
         words: list[tuple[str, bool]] = []
         after_slot = False
-        for chunk, slot in zip(chunks, is_slot, strict=True):
-            after_slot |= slot
-            for part in () if slot else chunk.parts:
+        for chunk in self._with_slots([*map(self._chunk, expression.split())]):
+            after_slot |= chunk is None
+            for part in chunk.parts if chunk else ():
                 words.append((part, after_slot and bool(words)))
                 after_slot = False
         while words and not any(map(str.isalnum, words[-1][0])):
@@ -104,6 +97,23 @@ class EntryParser:
         while words and not any(map(str.isalnum, words[0][0])):
             words.pop(0)
         return words
+
+    def _with_slots(self, chunks: Sequence[_Chunk]) -> Sequence[_Chunk | None]:
+        """With None for each chunk that stands for an open slot."""
+        paired = [chunk.is_placeholder for chunk in chunks]
+        for at in range(len(chunks) - 1):
+            if f"{chunks[at].folded} {chunks[at + 1].folded}" in self.morphology.profile.slots:
+                paired[at : at + 2] = True, True
+        if not any(paired):
+            return chunks
+        # In "something else" the placeholder is a word like any other.
+        single = [chunk.is_placeholder for chunk in chunks]
+        for is_slot in paired, single, [chunk.folded in _SLOTS for chunk in chunks]:
+            kept = [None if slot else chunk for chunk, slot in zip(chunks, is_slot, strict=True)]
+            fixed = [chunk.folded for chunk in kept if chunk]
+            if len(fixed) > 1 or any(map(self._is_compound, fixed)):
+                break
+        return kept
 
     def _read_chunk(self, chunk: str) -> _Chunk:
         morphology, own = self.morphology, self.morphology.profile
@@ -158,7 +168,7 @@ class EntryParser:
         conjugated = (at for at in places if self._verb_lemma(members[at]))
         return next(infinitives, next(conjugated, places[0] if places else None))
 
-    def is_cited(self, word: str) -> bool:
+    def _is_cited(self, word: str) -> bool:
         """Whether a word is a verb's lemma, perhaps with its particle or its clitics."""
         morphology, analysis = self.morphology, self.morphology.analyse(word)
         if analysis.enclitics:
@@ -182,13 +192,7 @@ class EntryParser:
         """Give the verb its role, and its clitics theirs."""
         own, head = self.morphology.profile, members[verb]
         lemma = self._verb_lemma(head) or head.key
-        cited = {
-            form: c
-            for c, forms in own.reflexives.items()
-            for form, cues in forms.items()
-            if {*cues} <= {*own.clitics}
-        }
-        cited |= {reflexive: reflexive for reflexive in own.reflexives}
+        cited = self._cited_reflexives
 
         def clitic(word: str) -> Member:
             return Member(f"+{cited.get(word, word)}", word, Role.CLITIC, WordClass.PRONOUN)
@@ -200,7 +204,7 @@ class EntryParser:
             follows_clitic = at == attached and at > verb + 1
             moves = word in own.clitics and (own.free_order or at < verb or follows_clitic)
             if at == verb:
-                placed.append(replace(head, key=lemma, role=Role.VERB, is_rigid=False))
+                placed.append(head._replace(key=lemma, role=Role.VERB, is_rigid=False))
                 if lemma != word:
                     placed += map(clitic, self.morphology.analyse(word).enclitics)
             elif at == 0 and word in own.infinitive_markers:
@@ -235,6 +239,6 @@ def _fixed_after_preposition(members: list[Member]) -> list[Member]:
         return members
     head = classes.index(WordClass.PREPOSITION)
     fixed = (
-        replace(m, key=m.form, is_rigid=True) if m.role == Role.WORD else m for m in members[head:]
+        m._replace(key=m.form, is_rigid=True) if m.role == Role.WORD else m for m in members[head:]
     )
     return [*members[:head], *fixed]

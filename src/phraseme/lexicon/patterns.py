@@ -8,7 +8,6 @@ each hang on the verb and move around it. *sich etwas aus dem Kopf schlagen* is 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -38,7 +37,6 @@ class Tie(IntEnum):
 class Step(NamedTuple):
     """Seek a member from ``low`` to ``high`` places after the one that step ``parent`` found."""
 
-    member: Member
     parent: int = 0
     tie: Tie = Tie.NONE
     low: int = 0
@@ -48,7 +46,9 @@ class Step(NamedTuple):
 
 
 class Pattern(NamedTuple):
-    steps: list[Step]
+    members: list[Member]
+    """In the order in which they are sought, each by its step."""
+    steps: Sequence[Step]
     without_articles: bool
 
 
@@ -56,8 +56,6 @@ Commonness = Callable[[str], float]
 """Ranks keys, so that each pattern is sought from its rarest word."""
 
 _SHAPE = attrgetter("role", "word_class", "after_slot")
-_Link = tuple[int, Tie, int, int, int]
-"""The fields of a `Step` after its member."""
 _Ties = dict[tuple[int, int], tuple[Tie, int, int]]
 """For two members: their tie, and the least and the most places from the first to the second."""
 
@@ -71,9 +69,9 @@ def patterns_of(
     for variant in _with_particles(members, morphology):
         bare = _without_articles(variant)
         if bare == variant or not is_light:
-            yield Pattern(_steps(variant, morphology.language, commonness, 0), False)
+            yield Pattern(*_walk(variant, morphology.language, commonness, 0), False)
         if bare != variant:
-            yield Pattern(_steps(bare, morphology.language, commonness, 1), not is_light)
+            yield Pattern(*_walk(bare, morphology.language, commonness, 1), not is_light)
 
 
 def _with_particles(members: list[Member], morphology: Morphology) -> Iterator[list[Member]]:
@@ -81,7 +79,7 @@ def _with_particles(members: list[Member], morphology: Morphology) -> Iterator[l
         if verb.role == Role.VERB and (pair := morphology.separated(verb.key)):
             particle, rest = pair
             apart = Member(particle, particle, Role.PARTICLE, WordClass.PARTICLE)
-            yield [*members[:at], replace(verb, key=rest, form=rest), apart, *members[at + 1 :]]
+            yield [*members[:at], verb._replace(key=rest, form=rest), apart, *members[at + 1 :]]
             if len(members) == 1 and particle in morphology.profile.prefixes:
                 return
     yield members
@@ -104,13 +102,13 @@ def _without_articles(members: list[Member]) -> list[Member]:
     ]
 
 
-def _steps(
+def _walk(
     members: Sequence[Member], language: str, commonness: Commonness, dropped: int
-) -> list[Step]:
+) -> tuple[list[Member], Sequence[Step]]:
     ranks = [(member.role == Role.CLITIC, commonness(member.key)) for member in members]
-    order = tuple(map(sorted(ranks).index, ranks))
-    tree = _tree(tuple(map(_SHAPE, members)), order, language, dropped)
-    return [Step._make((members[at], *link)) for at, link in tree]
+    places = tuple(map(sorted(ranks).index, ranks))
+    order, steps = _tree(tuple(map(_SHAPE, members)), places, language, dropped)
+    return [members[at] for at in order], steps
 
 
 @lru_cache(10_000)
@@ -119,7 +117,7 @@ def _tree(
     ranks: tuple[int, ...],
     language: str,
     dropped: int,
-) -> list[tuple[int, _Link]]:
+) -> tuple[Sequence[int], Sequence[Step]]:
     """The tree of the members, walked from its rarest word. ``dropped`` articles leave room.
 
     It does not depend on the words themselves, so most entries of a long list share theirs.
@@ -135,15 +133,15 @@ def _tree(
             ties[verb, min(run, key=ranks.__getitem__)] = Tie.VERB, *window
     ties |= {(b, a): (tie, -high, -low) for (a, b), (tie, low, high) in ties.items()}
     order = [ranks.index(min(ranks))]
-    steps = [(order[0], (0, Tie.NONE, 0, 0, 0))]
+    steps = [Step()]
     while len(order) < len(members):
         parents = {b: a for a, b in ties if a in order and b not in order}
         child = min(parents, key=ranks.__getitem__)
         parent = parents[child]
         side = 1 if child > parent else -1
-        steps.append((child, (order.index(parent), *ties[parent, child], side)))
+        steps.append(Step(order.index(parent), *ties[parent, child], side))
         order.append(child)
-    return steps
+    return order, steps
 
 
 def _runs(members: Sequence[Member], verb: int | None, profile: Profile) -> list[list[int]]:
