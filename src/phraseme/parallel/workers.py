@@ -3,11 +3,14 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import wait
+from multiprocessing.context import BaseContext
+from pathlib import Path
 from typing import Any
 
 KILLED = "a worker process was killed, perhaps for lack of memory"
@@ -27,6 +30,12 @@ def _start(stop: Any, prepare: Callable[[], object]) -> None:
     prepare()
 
 
+def _context() -> BaseContext:
+    """Forked workers start at once and share the model. That is safe if there is one thread."""
+    is_alone = sys.platform == "linux" and len([*Path("/proc/self/task").glob("*")]) == 1
+    return multiprocessing.get_context("fork" if is_alone else None)
+
+
 @contextmanager
 def pool(
     jobs: int, prepare: Callable[[], object] = tuple, *, abrupt: bool = False
@@ -36,7 +45,7 @@ def pool(
     That suits only tasks with small results: the pool waits for ever for one that is half sent.
     """
     stop, sender = multiprocessing.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(jobs, initializer=_start, initargs=(stop, prepare))
+    executor = ProcessPoolExecutor(jobs, _context(), _start, (stop, prepare))
     try:
         yield executor
     except BaseException:
