@@ -1,3 +1,4 @@
+import asyncio
 import csv
 import socket
 import subprocess
@@ -5,6 +6,8 @@ import sys
 import time
 
 import pytest
+
+import phraseme
 
 pytest.importorskip("fastapi")
 httpx = pytest.importorskip("httpx")
@@ -39,6 +42,24 @@ def test_tagging(client, times):
     [mwe] = reply.json()["sentences"][0]["mwes"]
     assert (mwe["lemma"], mwe["spans"]) == ("give up", [[3, 7], [16, 18]])
     assert len(reply.json()["sentences"]) == times
+
+
+def test_requests_that_share_a_batch_get_their_own_sentences(toy_model):
+    from phraseme.integrations.server import SharedBatches
+
+    tagger, batches = phraseme.load(toy_model), SharedBatches()
+    texts = ["We gave the job up. He left.", "", "He overdid the job."]
+    queries = [(own, text) for text in texts for own in (tagger, tagger.using(without="VPC"))]
+
+    async def replies():
+        cancelled, *others = (
+            asyncio.create_task(batches.tag(own, list(own.split(text)))) for own, text in queries
+        )
+        await asyncio.sleep(0)
+        cancelled.cancel()
+        return await asyncio.gather(*others)
+
+    assert asyncio.run(replies()) == [own.tag(text) for own, text in queries[1:]]
 
 
 def test_kinds_are_chosen_at_start_or_by_a_request(client):

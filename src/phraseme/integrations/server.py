@@ -3,7 +3,7 @@
 import asyncio
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any
 
 import orjson
@@ -139,13 +139,36 @@ def _limit_body(app: ASGIApp) -> ASGIApp:
     return limited
 
 
+class SharedBatches:
+    """Requests that arrive in one turn of the event loop are tagged as one batch.
+
+    A batch of a few sentences costs little more than one does, and no request waits for others.
+    """
+
+    def __init__(self) -> None:
+        self._open: dict[Tagger, tuple[list[Sentence], asyncio.Task[list[Sentence]]]] = {}
+
+    async def tag(self, tagger: Tagger, sentences: Sequence[Sentence]) -> list[Sentence]:
+        if tagger not in self._open:
+            self._open[tagger] = [], asyncio.create_task(self._close(tagger))
+        batch, tagged = self._open[tagger]
+        own = slice(len(batch), len(batch) + len(sentences))
+        batch += sentences
+        # One request that is cancelled must not cancel the others.
+        return (await asyncio.shield(tagged))[own]
+
+    async def _close(self, tagger: Tagger) -> list[Sentence]:
+        batch, _ = self._open.pop(tagger)
+        return tagger.tag(batch)
+
+
 def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
     """``taggers`` are by language code. The first serves requests that name no language."""
     # The interactive docs would load their scripts from another host.
     app = FastAPI(title="phraseme", version="1", docs_url=None, redoc_url=None)
     app.add_middleware(_limit_body)
     # Long texts take turns, so that their memory does not add up.
-    long_work = asyncio.Lock()
+    long_work, batches = asyncio.Lock(), SharedBatches()
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
@@ -168,15 +191,18 @@ def create_app(taggers: Mapping[str, Tagger]) -> FastAPI:
         tagger = tagger_for(query.lang)
         if options := query.model_dump(include={"min_score", "only", "without"}, exclude_none=True):
             tagger = tagger.using(**options)
+        sentences = tagger.split(query.text, lines=query.lines)
 
         def work() -> list[str]:
-            return list(map(render, tagger.stream(tagger.split(query.text, lines=query.lines))))
+            return list(map(render, tagger.stream(sentences)))
 
         # A thread costs more than a short text does; a long one must not hold up the others.
         if len(query.text) > _QUICK_CHARACTERS:
             async with long_work:
                 return await run_in_threadpool(work)
-        return await run_in_threadpool(work) if tagger.model.system.uses_all_cores else work()
+        if tagger.model.system.uses_all_cores:
+            return await run_in_threadpool(work)
+        return list(map(render, await batches.tag(tagger, list(sentences))))
 
     @app.post("/tag", response_model=Tagged)
     async def tag(query: Query) -> Response:
