@@ -64,7 +64,9 @@ def main():
         figures = []
         for language, (_, gold) in corpora.items():
             found = find(phraseme.load(folder(language)).model.system, gold, language)
-            figures.append(phraseme.evaluate(gold, map(Sentence.with_mwes, gold, found)).mwe.f)
+            figures.append(
+                phraseme.evaluate(gold, map(Sentence.with_mwes, gold, found, strict=True)).mwe.f
+            )
         rows.append([what, *map(percent, [*figures, sum(figures) / len(figures)])])
         Meter().note("; ".join(rows[-1]))
 

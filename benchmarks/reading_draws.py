@@ -78,7 +78,7 @@ def sheet(finds: list[Find], labels: Path) -> Iterator[str]:
     """The lines to label, with the verdicts that are stored already."""
     yield "# Model-labelled. " + "; ".join(f"{name}: {sense}" for name, sense in VERDICTS.items())
     yield "file\tline\theadword\tcategory\tverdict\tcontext"
-    yield from map(Find.sheet_line, finds, verdicts(finds, labels))
+    yield from map(Find.sheet_line, finds, verdicts(finds, labels), strict=True)
 
 
 def score_draw(

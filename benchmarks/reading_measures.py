@@ -10,13 +10,11 @@ import random
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 import phraseme
 from phraseme import Mwe, Sentence, Tagger
 from scripts.ready.marked import read_marked
 
-T = TypeVar("T")
 Letters = frozenset[int]
 
 LABELS = Path(__file__).with_name("reading_labels")
@@ -60,7 +58,7 @@ def read_labels(path: Path) -> list[dict[str, str]]:
     return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
 
 
-def sample(items: Iterable[T], limit: int | None, seed: int = 0) -> list[T]:
+def sample[T](items: Iterable[T], limit: int | None, seed: int = 0) -> list[T]:
     """At most ``limit`` items, in their order. A smaller sample is part of a larger one."""
     items = list(items)
     order = list(range(len(items)))

@@ -42,6 +42,7 @@ def english(recipe: Recipe, progress: Progress) -> Course:
     broad = [*taught, *others, *whole, *verbal, *examples]
     close = [*some(taught, len(taught) // 2), *3 * whole, *2 * verbal, *examples]
     settings = AccurateSettings(
-        encoder=ENCODER, layers=6, tuned_layers=6, batch_size=64, learning_rate=3e-4
+        encoder=ENCODER, layers=6, tuned_layers=6, batch_size=32, learning_rate=3e-4
     )
-    return Course("en", settings, [Stage({"en": broad}, 5, 3e-4), Stage({"en": close}, 2, 1e-4)])
+    stages = [Stage({"en": broad}, 1, 2.5e-4), Stage({"en": close}, 1, 1.5e-4)]
+    return Course("en", settings, stages)

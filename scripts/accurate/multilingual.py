@@ -62,8 +62,8 @@ def _stages(recipe: Recipe) -> tuple[list[Lesson], list[Lesson]]:
 
 def multilingual(recipes: Sequence[Recipe]) -> Course:
     settings = AccurateSettings(
-        encoder=str(_encoder(recipes)), layers=9, tuned_layers=9, batch_size=64, learning_rate=2e-4
+        encoder=str(_encoder(recipes)), layers=9, tuned_layers=7, batch_size=32, learning_rate=2e-4
     )
     by_language = {recipe.language: _stages(recipe) for recipe in recipes}
     broad, close = ({code: own[at] for code, own in by_language.items()} for at in (0, 1))
-    return Course("multilingual", settings, [Stage(broad, 3, 2e-4), Stage(close, 3, 1e-4)])
+    return Course("multilingual", settings, [Stage(broad, 1, 1.7e-4), Stage(close, 1, 1.1e-4)])

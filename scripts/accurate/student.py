@@ -110,6 +110,10 @@ def untaught(course: Course) -> Student:
     torch.manual_seed(0)
     encoder = FrozenEncoder.pretrained(settings.encoder, window=settings.window)
     encoder.freeze(layers=settings.layers, tuned=settings.tuned_layers)
+    # It meets a sentence only a few times, so it hardly overfits, and dropout is slow on a CPU.
+    for module in encoder.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = 0.0
     categories = {name: number for number, name in enumerate([*VERBAL, *NON_VERBAL, NAME], 1)}
     inventory = Inventory.learn(lessons, Inventory({}, {}, categories, {}, {}))
     network = Student(encoder=encoder, inventory=inventory, settings=settings).eval()

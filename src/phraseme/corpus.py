@@ -113,7 +113,7 @@ class Passage:
         limit = self.anchors[rank][1] if rank < len(self.anchors) else len(self.text)
         return min(index + offset - source, limit)
 
-    def without_markup(self) -> "Passage":
+    def without_markup(self) -> Passage:
         if not self.anchors:
             return self
         return Passage(self.text, 0, [(self.index(a), self.index(b)) for a, b in self.spans])
@@ -221,11 +221,11 @@ class Sentence:
     location: Location | None = None
     """Where in a document it starts, or in which of several files."""
     record: Record | None = None
-    empties: tuple[Sequence["Sentence"], Sequence["Sentence"]] = ((), ())
+    empties: tuple[Sequence[Sentence], Sequence[Sentence]] = ((), ())
     """The records with no words before and after it, which no tagger sees but a writer keeps."""
 
     @classmethod
-    def from_words(cls, forms: Iterable[str], **columns: Sequence[str]) -> "Sentence":
+    def from_words(cls, forms: Iterable[str], **columns: Sequence[str]) -> Sentence:
         """A sentence that is already split, with any CoNLL-U columns, as in ``lemma=[...]``."""
         cells = {"FORM": tuple(forms)} | {k.upper(): tuple(v) for k, v in columns.items()}
         if not cells["FORM"] or len({len(column) for column in cells.values()}) > 1:
@@ -270,7 +270,7 @@ class Sentence:
         lemmas = self.column("LEMMA") or self.forms
         return [self.forms[i] if lemmas[i] == "_" else lemmas[i] for i in words]
 
-    def with_mwes(self, mwes: Iterable[Mwe]) -> "Sentence":
+    def with_mwes(self, mwes: Iterable[Mwe]) -> Sentence:
         """This sentence with these MWEs in place of its own, each given its offsets and text."""
         placed = []
         if ordered := sorted(mwes, key=attrgetter("words")):
@@ -284,7 +284,7 @@ class Sentence:
         context = self.origin, self.location, self.record, self.empties
         return Sentence(self.forms, self.source, tuple(placed), True, *context)
 
-    def without_markup(self) -> "Sentence":
+    def without_markup(self) -> Sentence:
         """This sentence with offsets that index its text without a break, as a view needs them."""
         if not isinstance(self.source, Passage) or not self.source.anchors:
             return self

@@ -12,7 +12,7 @@ class InputError(PhrasemeError, ValueError):
     """Input that cannot be used as it is."""
 
     @classmethod
-    def at(cls, name: str, line: int, cause: str) -> "InputError":
+    def at(cls, name: str, line: int, cause: str) -> InputError:
         return cls(f"{name}:{line}: {cause}")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from phraseme import models
 from phraseme.categories import (
@@ -36,8 +36,6 @@ from phraseme.lexicon.reading import Lexicon, entries_of
 from phraseme.models import storage
 from phraseme.models.storage import Card, Model
 from phraseme.text.words import Splitter
-
-T = TypeVar("T")
 
 _BATCH_WORDS = 20_000
 
@@ -114,7 +112,7 @@ class Tagger:
         only: Kinds | None = None,
         without: Kinds | None = None,
         system: str | None = None,
-    ) -> "Tagger":
+    ) -> Tagger:
         """A tagger with the options that are given changed. See `load`.
 
         It shares this one's model, unless ``system`` picks another of the language's ready models.
@@ -276,7 +274,7 @@ def _checked_length(sentence: Sentence) -> int:
     return len(sentence.forms)
 
 
-def _batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[Sequence[T]]:
+def _batches[T](items: Iterable[T], size: Callable[[T], int]) -> Iterator[Sequence[T]]:
     batch, total = [], 0
     for item in items:
         batch.append(item)

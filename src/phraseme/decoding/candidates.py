@@ -45,11 +45,11 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.words)
 
-    def __getitem__(self, rows: Ints | Flags) -> "Candidates":
+    def __getitem__(self, rows: Ints | Flags) -> Candidates:
         return Candidates(**{name: getattr(self, name)[rows] for name in _COLUMNS})
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Candidates"]) -> "Candidates":
+    def concatenate(cls, parts: Sequence[Candidates]) -> Candidates:
         if len(parts) < 2:
             return parts[0] if parts else EMPTY
         columns = {
@@ -60,7 +60,7 @@ class Candidates:
         return cls(words=stack([part.words for part in parts]), **columns)
 
     @classmethod
-    def from_mwes(cls, found: Sequence[Sequence[Mwe]], lengths: Sequence[int]) -> "Candidates":
+    def from_mwes(cls, found: Sequence[Sequence[Mwe]], lengths: Sequence[int]) -> Candidates:
         """Each sentence's MWEs, already chosen: `decode` gives them all back."""
         starts, mwes = accumulate(lengths, initial=0), [mwe for own in found for mwe in own]
         placed = zip(found, starts, strict=False)

@@ -43,7 +43,7 @@ class Comparison:
     seed: int
     unmarked: tuple[str, ...] = ()
     """The predicted categories of a kind, such as names, that the gold corpus never marks."""
-    marked_only: "Comparison | None" = None
+    marked_only: Comparison | None = None
     """The same figures without those categories, if there are any."""
 
     def as_json(self) -> dict[str, Any]:

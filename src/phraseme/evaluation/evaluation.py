@@ -39,7 +39,7 @@ class Diversity(NamedTuple):
     evenness: float
 
     @classmethod
-    def of(cls, types: Counter[tuple[str, ...]]) -> "Diversity":
+    def of(cls, types: Counter[tuple[str, ...]]) -> Diversity:
         total = types.total()
         entropy = math.fsum(count / total * math.log(total / count) for count in types.values())
         return cls(len(types), entropy, entropy / math.log(len(types)) if len(types) > 1 else 0.0)
@@ -59,7 +59,7 @@ class Evaluation:
     seen_files: tuple[str, ...]
     unmarked: tuple[str, ...] = ()
     """The predicted categories of a kind, such as names, that the gold corpus never marks."""
-    marked_only: "Evaluation | None" = None
+    marked_only: Evaluation | None = None
     """The same figures without those categories, if there are any."""
 
     def as_json(self) -> dict[str, Any]:

@@ -22,7 +22,7 @@ class Average(NamedTuple):
     languages: int
 
     @classmethod
-    def of(cls, scores: Sequence[Score]) -> "Average":
+    def of(cls, scores: Sequence[Score]) -> Average:
         def mean(values: Iterable[float]) -> float:
             return round(sum(round(value, 4) for value in values) / max(len(scores), 1), 4)
 
@@ -56,7 +56,7 @@ class MacroEvaluation:
         return tuple(sorted({name for r in self.languages.values() for name in r.unmarked}))
 
     @property
-    def marked_only(self) -> "MacroEvaluation | None":
+    def marked_only(self) -> MacroEvaluation | None:
         """The same figures with each language scored on the kinds that it marks."""
         narrowed = {name: result.marked_only or result for name, result in self.languages.items()}
         return MacroEvaluation(narrowed, self.missing) if self.unmarked else None

@@ -30,7 +30,7 @@ class Score(NamedTuple):
     def f(self) -> float:
         return f_score(self.precision, self.recall)
 
-    def plus(self, other: "Score") -> "Score":
+    def plus(self, other: Score) -> Score:
         return Score(self[0] + other[0], self[1] + other[1], self[2] + other[2])
 
     def as_json(self) -> dict[str, float]:
@@ -79,7 +79,7 @@ class Seen:
     stretches: frozenset[tuple[str, ...]]
 
     @classmethod
-    def of(cls, sentences: Iterable[Sentence]) -> "Seen":
+    def of(cls, sentences: Iterable[Sentence]) -> Seen:
         pairs = [(lemma_type(s, mwe), _stretch(s, mwe)) for s in sentences for mwe in s.mwes]
         return cls(frozenset(t for t, _ in pairs), frozenset(s for _, s in pairs))
 

@@ -39,7 +39,7 @@ class Block:
     offset: int = 0
     context: str = ""
     """What else parsing needs: the header in force, or the rows of a companion file."""
-    documents: Sequence["Document"] = ()
+    documents: Sequence[Document] = ()
     """In place of ``text``, for a format that is read as documents."""
     paused: bool = False
     """Whether a pipe has no more for now, so that results should not wait for the next block."""

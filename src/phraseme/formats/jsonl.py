@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 
@@ -14,8 +14,6 @@ from phraseme.formats.blocks import Block
 from phraseme.formats.documents import Document
 from phraseme.formats.records import PREFIX
 from phraseme.text.words import Splitter
-
-T = TypeVar("T")
 
 as_json = Sentence.as_json
 
@@ -71,14 +69,14 @@ def parse(
     return sentences
 
 
-def _field(record: object, key: str, kind: type[T]) -> T:
+def _field[T](record: object, key: str, kind: type[T]) -> T:
     value = record.get(key) if isinstance(record, dict) else None
     if type(value) is not kind:
         raise ValueError(f"expected an object whose {key!r} is of type {kind.__name__}")
     return value
 
 
-def _optional(record: dict[str, Any], key: str, kind: type[T]) -> T | None:
+def _optional[T](record: dict[str, Any], key: str, kind: type[T]) -> T | None:
     return None if record.get(key) is None else _field(record, key, kind)
 
 

@@ -85,13 +85,15 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            yield from map(_annotate, batch, self.tagger.tag_texts(doc.text for doc in batch))
+            yield from map(
+                _annotate, batch, self.tagger.tag_texts(doc.text for doc in batch), strict=True
+            )
 
     def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
         self.tagger.save(Path(path, "model"))
         Path(path, "lexicon.json").write_bytes(orjson.dumps(self.tagger.options.lexicon))
 
-    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "Component":
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Component:
         entries = [
             Entry(**entry) for entry in orjson.loads(Path(path, "lexicon.json").read_bytes())
         ]

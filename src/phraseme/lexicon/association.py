@@ -26,7 +26,7 @@ class WordCounts:
             self.counts[bucket(form)] += count
             self.total += count
 
-    def merge(self, other: "WordCounts") -> None:
+    def merge(self, other: WordCounts) -> None:
         self.counts.update(other.counts)
         self.total += other.total
 

@@ -53,7 +53,7 @@ class Dictionary:
         entries: Sequence[Entry],
         parser: EntryParser,
         commonness: Commonness | None = None,
-    ) -> "Dictionary":
+    ) -> Dictionary:
         members: dict[int, list[Member]] = {}
         patterns: list[tuple[int, Pattern]] = []
         unmatchable = {}
@@ -94,7 +94,7 @@ class Dictionary:
         )
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Dictionary":
+    def from_arrays(cls, arrays: Arrays) -> Dictionary:
         headwords, categories, meanings = (unpack_text(arrays[n]).split("\n") for n in _TEXTS)
         scorer = section("scorer", arrays)
         return cls(

@@ -69,7 +69,7 @@ class _Uses:
     examples: dict[str, str] = field(default_factory=dict)
     """From the marked text to its place."""
 
-    def absorb(self, other: "_Uses") -> None:
+    def absorb(self, other: _Uses) -> None:
         self.headwords.update(other.headwords)
         self.senses.update(other.senses)
         for variant, count in other.variants.items():
@@ -152,7 +152,7 @@ class Extraction:
             use.examples = {_marked(passage, mwe): sentence.place}
         uses.absorb(use)
 
-    def merge(self, other: "Extraction") -> None:
+    def merge(self, other: Extraction) -> None:
         self.words.merge(other.words)
         for key, uses in other.uses.items():
             self.uses.setdefault(key, _Uses()).absorb(uses)

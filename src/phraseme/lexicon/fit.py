@@ -50,7 +50,7 @@ class Fit:
     def __len__(self) -> int:
         return len(self.entries)
 
-    def __getitem__(self, rows: Ints | Flags) -> "Fit":
+    def __getitem__(self, rows: Ints | Flags) -> Fit:
         if rows.dtype == np.bool_ and len(rows := rows.nonzero()[0]) == len(self):
             return self
         features, forms = ({k: v[rows] for k, v in d.items()} for d in (self.features, self.forms))

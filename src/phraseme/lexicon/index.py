@@ -30,7 +30,7 @@ class Matches:
     def __len__(self) -> int:
         return len(self.patterns)
 
-    def __getitem__(self, rows: Ints | Flags) -> "Matches":
+    def __getitem__(self, rows: Ints | Flags) -> Matches:
         return Matches(self.patterns[rows], self.places[rows])
 
 
@@ -56,7 +56,7 @@ class Index:
     companion: NDArray[np.uint32]
 
     @classmethod
-    def build(cls, patterns: Sequence[tuple[int, Pattern]]) -> "Index":
+    def build(cls, patterns: Sequence[tuple[int, Pattern]]) -> Index:
         """From patterns, each with the number of its entry."""
         key = memoised(key_of)
         filed = sorted(patterns, key=lambda pair: key(pair[1].members[0].key))
@@ -88,7 +88,7 @@ class Index:
         return arrays | small | {"vocabulary": vocabulary, "key": key, "form": form - key}
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Index":
+    def from_arrays(cls, arrays: Arrays) -> Index:
         saved = {field.name: arrays[field.name] for field in fields(cls)[:-3]}
         vocabulary, size = arrays["vocabulary"], saved["size"].astype(np.int64)
         key, first = vocabulary[saved["key"]], size.cumsum() - size
@@ -112,7 +112,7 @@ class Index:
         salts, last_cell = (parts.sentence[places] * _SALT).astype(np.uint32), len(present) - 1
         present[(keys + salts) & last_cell] = True
         cuts = counts.cumsum().searchsorted(np.arange(_ROWS_AT_ONCE, counts.sum(), _ROWS_AT_ONCE))
-        for group in map(slice, [0, *cuts], [*cuts, None]):
+        for group in map(slice, [0, *cuts], [*cuts, None], strict=True):
             owners, patterns = expand(starts[group], counts[group])
             cells = (self.companion.take(patterns) + salts[group].take(owners)) & last_cell
             rows = rows_where(present.take(cells))

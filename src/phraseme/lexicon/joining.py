@@ -35,7 +35,7 @@ class Scored:
     is_weak: Flags
     """A verb and one function word, which are often literal."""
 
-    def __getitem__(self, rows: Ints | Flags) -> "Scored":
+    def __getitem__(self, rows: Ints | Flags) -> Scored:
         return Scored(*(getattr(self, column.name)[rows] for column in fields(self)))
 
 

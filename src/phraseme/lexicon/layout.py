@@ -93,7 +93,7 @@ class Layout:
     """The rows, by line, that have an empty row between them and the next."""
 
     @classmethod
-    def of(cls, name: str, rows: Iterator[Row]) -> "Layout":
+    def of(cls, name: str, rows: Iterator[Row]) -> Layout:
         filled: list[Row] = []
         ends = set()
         for row in rows:

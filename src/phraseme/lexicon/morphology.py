@@ -82,7 +82,7 @@ class Morphology:
         return {"json": pack_text(orjson.dumps(saved).decode())}
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, language: str) -> "Morphology":
+    def from_arrays(cls, arrays: Arrays, language: str) -> Morphology:
         saved = orjson.loads(arrays["json"].tobytes())
         return cls(language=language, **saved | {"verbs": frozenset(saved["verbs"])})
 

@@ -112,7 +112,7 @@ def _json_records(lines: Iterable[str], name: str) -> Iterator[Record]:
                 yield _record_of(fields, number)
                 continue
             entry = wiktextract.entry_of(fields)
-        except (orjson.JSONDecodeError, KeyError, TypeError, AttributeError):
+        except orjson.JSONDecodeError, KeyError, TypeError, AttributeError:
             cause = "expected one JSON object a line, with an 'expression' or a 'lemma'"
             raise InputError.at(name, number, cause) from None
         if entry is None:

@@ -141,7 +141,7 @@ class MatchScorer:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "MatchScorer":
+    def from_arrays(cls, arrays: Arrays) -> MatchScorer:
         return cls(
             evidence=section("evidence", arrays),
             trees=read_trees(unpack_text(arrays["trees"])),

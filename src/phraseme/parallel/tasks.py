@@ -20,7 +20,7 @@ class Task(Protocol):
     @property
     def format(self) -> str: ...
 
-    def on(self, sources: Sequence[Source]) -> "Task":
+    def on(self, sources: Sequence[Source]) -> Task:
         """This task, made ready for these inputs."""
 
     def keeps(self, source: Source) -> bool:
@@ -42,7 +42,7 @@ class Tagging:
     original: Source | None = None
     """The document of which the output is a copy."""
 
-    def on(self, sources: Sequence[Source]) -> "Tagging":
+    def on(self, sources: Sequence[Source]) -> Tagging:
         return replace(self, original=output.original_of(sources, self.format))
 
     def keeps(self, source: Source) -> bool:
@@ -70,7 +70,7 @@ class Extracting:
     kinds: Options = field(default_factory=Options)
     """Which MWEs count, among those of annotated sentences too."""
 
-    def on(self, sources: Sequence[Source]) -> "Extracting":
+    def on(self, sources: Sequence[Source]) -> Extracting:
         return self
 
     def keeps(self, source: Source) -> bool:

@@ -87,7 +87,7 @@ def _both(result: Result) -> tuple[Score, Score]:
 
 def _compared(scores: Sequence[Score | Average], row: Mapping[str, str]) -> list[str]:
     figures: list[float | None] = [v for s in scores for v in (s.precision, s.recall, s.f)]
-    return list(map(beside, figures or [None] * 6, [*row.values()][2:]))
+    return list(map(beside, figures or [None] * 6, [*row.values()][2:], strict=True))
 
 
 def _corpora(runs: Sequence[Run]) -> Table:

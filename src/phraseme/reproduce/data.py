@@ -24,7 +24,7 @@ class Benchmark:
     test: Path
 
     @classmethod
-    def find(cls, data: Path, edition: str, language: str) -> "Benchmark | None":
+    def find(cls, data: Path, edition: str, language: str) -> Benchmark | None:
         """Look in ``DATA/EDITION/LANG``; STREUSLE has no ``LANG``."""
         folder = data / edition / ("" if edition == "streusle" else language.upper())
         train, dev, test = (
@@ -59,7 +59,7 @@ class Benchmark:
         ]
         return [train, *self.train_and_dev[1:]]
 
-    def borrow(self, donor: "Benchmark") -> list[Sentence]:
+    def borrow(self, donor: Benchmark) -> list[Sentence]:
         """Another's train and dev, less our sentences and the MWEs that our edition lacks."""
         ours = {letters(s) for path in (*self.train_and_dev, self.test) for s in read(path)}
         edition = self.edition.removeprefix("parseme-")

@@ -17,7 +17,10 @@ def tables(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> 
         scores = (result.mwe, result.token) if result else ()
         figures: list[float | None] = [v for s in scores for v in (s.precision, s.recall, s.f)]
         overall.append(
-            [row["language"].upper(), *map(beside, figures or [None] * 6, [*row.values()][1:])]
+            [
+                row["language"].upper(),
+                *map(beside, figures or [None] * 6, [*row.values()][1:], strict=True),
+            ]
         )
     by_category = []
     for language, group in groupby(published("mumuls-categories"), lambda row: row["language"]):
@@ -25,7 +28,7 @@ def tables(runs: Sequence[Run], results: Mapping[str, Mapping[str, Result]]) -> 
         for row in group:
             pair = ours[language].categories.get(row["category"]) if language in ours else None
             figures = [score.f for score in pair] if pair else [None, None]
-            by_category[-1] += map(beside, figures, (row["f"], row["token_f"]))
+            by_category[-1] += map(beside, figures, (row["f"], row["token_f"]), strict=True)
     bare = [
         b.language.upper()
         for run in runs

@@ -111,7 +111,7 @@ class System(ABC):
         lengths = [len(sentence.forms) for sentence in sentences]
         return decode(self.candidates(sentences, language, min_score), lengths, min_score)
 
-    def adapted(self, corpora: Corpora, seed: int) -> "System":
+    def adapted(self, corpora: Corpora, seed: int) -> System:
         """A copy that has also learnt some more sentences of its languages, if it `adapts`."""
         raise NotImplementedError
 
@@ -120,7 +120,7 @@ class System(ABC):
 
     @classmethod
     @abstractmethod
-    def load(cls, folder: Path, settings: Any, languages: Sequence[str], version: int) -> "System":
+    def load(cls, folder: Path, settings: Any, languages: Sequence[str], version: int) -> System:
         """``version`` is that of the format in which the folder was saved."""
 
 

@@ -28,5 +28,5 @@ class DictionaryOnly(System):
     @classmethod
     def load(
         cls, folder: Path, settings: Any, languages: Sequence[str], version: int
-    ) -> "DictionaryOnly":
+    ) -> DictionaryOnly:
         return cls()

@@ -65,7 +65,7 @@ class Judged:
     members: Flags
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence], starts: Iterable[int] | None = None) -> "Judged":
+    def of(cls, sentences: Sequence[Sentence], starts: Iterable[int] | None = None) -> Judged:
         """Without ``starts``, the sentences are laid end to end."""
         at = list(
             accumulate((len(s.forms) for s in sentences), initial=0) if starts is None else starts

@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from phraseme.errors import UsageError
 
-Number = TypeVar("Number", int, float)
 
-
-def _least(least: int, *, default: Number) -> Number:
+def _least[Number: (int, float)](least: int, *, default: Number) -> Number:
     """A number with a lower limit of its own; the others must be above 0."""
     return field(default=default, metadata={"least": least})
 

@@ -116,7 +116,7 @@ class OneDictionary:
         try:
             # simplemma asks a dictionary for nothing but `get`.
             self._dictionary = cast(Mapping[str, str], _cached(code))
-        except (OSError, RuntimeError, ImportError):
+        except OSError, RuntimeError, ImportError:
             # No folder to write to, no home at all, or a simplemma with other internals.
             self._dictionary = StreamDictionaryFactory().get_dictionary(code)
 

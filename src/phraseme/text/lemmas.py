@@ -49,7 +49,7 @@ def unaccented(text: str) -> str:
 
 
 @cache
-def _dictionary(language: str) -> "tuple[DefaultStrategy, str] | None":
+def _dictionary(language: str) -> tuple[DefaultStrategy, str] | None:
     from simplemma.strategies import DefaultStrategy
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 

@@ -1,9 +1,6 @@
 """Working something out once for each distinct word."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 CACHED_WORDS = 140_000
 """The size of each cache of word types, which bounds memory on endless new words."""
@@ -11,7 +8,7 @@ CACHED_WORDS = 140_000
 _LONGEST_CACHED = 100
 
 
-class _Memo(dict[str, T]):
+class _Memo[T](dict[str, T]):
     __slots__ = "_compute", "_size"
 
     def __init__(self, compute: Callable[[str], T], size: int) -> None:
@@ -26,6 +23,6 @@ class _Memo(dict[str, T]):
         return result
 
 
-def memoised(compute: Callable[[str], T], share: float = 1) -> Callable[[str], T]:
+def memoised[T](compute: Callable[[str], T], share: float = 1) -> Callable[[str], T]:
     """With a cache of a share of `CACHED_WORDS`. A hit costs half of one in an ``lru_cache``."""
     return _Memo(compute, int(share * CACHED_WORDS)).__getitem__

@@ -116,7 +116,7 @@ class Splitter:
     """The words of scripts without spaces, with their counts."""
 
     @classmethod
-    def of(cls, language: str) -> "Splitter":
+    def of(cls, language: str) -> Splitter:
         """With no corpus to learn from, the profile's elided forms are words: l', 's."""
         elided = profile(language).contractions
         joins = {f"{form[:-1]} '| *": False for form in elided if form.endswith("'")}

@@ -33,7 +33,7 @@ class Document:
     start: int = 0
     """The index of the first character, in a piece of a longer document."""
 
-    def piece(self, first: int, last: int) -> "Document":
+    def piece(self, first: int, last: int) -> Document:
         begin, end = (bisect_right(self.landmarks, at, key=_first) for at in (first, last))
         return replace(
             self,

@@ -72,7 +72,7 @@ class Headwords:
         verbs = (lemma for lemma, chance in self.verbs.items() if chance > _LIKELY_VERB)
         return Morphology(language=self.language, verbs=frozenset(verbs))
 
-    def from_format_1(self, splitter: Splitter, *, all_verbal: bool) -> "Headwords":
+    def from_format_1(self, splitter: Splitter, *, all_verbal: bool) -> Headwords:
         """That format filed every expression under its sorted lemmas; its spelling tells more."""
         entries = {}
         for lemmas, headword in self.entries.items():

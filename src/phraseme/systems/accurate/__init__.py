@@ -54,7 +54,7 @@ class Accurate(System):
     ) -> Candidates:
         return self.propose(sentences, language, min_score)[0]
 
-    def adapted(self, corpora: Corpora, seed: int) -> "Accurate":
+    def adapted(self, corpora: Corpora, seed: int) -> Accurate:
         """Only the trees learn: with no old sentences to rehearse, the encoder would forget."""
         return replace(self, trees=self.trees.adapted(corpora, seed))
 
@@ -65,9 +65,7 @@ class Accurate(System):
         write_log(self.metrics, folder)
 
     @classmethod
-    def load(
-        cls, folder: Path, settings: Any, languages: Sequence[str], version: int
-    ) -> "Accurate":
+    def load(cls, folder: Path, settings: Any, languages: Sequence[str], version: int) -> Accurate:
         trees = fast.Fast if fast.Fast.is_in(folder, languages) else DictionaryOnly
         return cls(
             trees.load(folder, FastSettings(), languages, version),

@@ -36,7 +36,7 @@ class Stretch(NamedTuple):
     """Each word's head, -1 if it is outside the stretch; empty without a parse."""
     relations: Ints
 
-    def bare(self) -> "Stretch":
+    def bare(self) -> Stretch:
         """As if the sentence had no columns."""
         attributes = self.attributes * (np.arange(self.attributes.shape[1]) < _OWN_ATTRIBUTES)
         return self._replace(attributes=attributes, heads=self.heads[:0])
@@ -68,7 +68,7 @@ class Inventory:
     """By language, those that are read. For any other language, all are."""
 
     @classmethod
-    def learn(cls, corpora: Corpora, earlier: "Inventory | None" = None) -> "Inventory":
+    def learn(cls, corpora: Corpora, earlier: Inventory | None = None) -> Inventory:
         """What is in the earlier inventory keeps its number."""
         earlier = earlier or cls({}, {}, {}, {}, {})
         attributes: Counter[str] = Counter()

@@ -46,7 +46,7 @@ class Pool:
     categories: Texts
     lemmas: Texts
 
-    def __getitem__(self, rows: Flags) -> "Pool":
+    def __getitem__(self, rows: Flags) -> Pool:
         columns: list[Any] = [self.trees, self.links, self.seen, self.categories, self.lemmas]
         return Pool(self.sets[rows], self.starts, *(column[rows] for column in columns))
 

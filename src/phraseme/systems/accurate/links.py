@@ -46,7 +46,7 @@ class Links:
     @classmethod
     def read(
         cls, sentences: Sequence[Sentence], language: str, inventory: Inventory, reader: Reader
-    ) -> "Links":
+    ) -> Links:
         *starts, total = accumulate((len(sentence.forms) for sentence in sentences), initial=0)
         chances, uses = np.zeros((2, total, 1 + REACH), np.float32)
         names = inventory.categories_of(language)

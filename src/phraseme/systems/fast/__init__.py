@@ -30,7 +30,7 @@ class Fast(System):
     ) -> Candidates:
         return self.languages[language].candidates(sentences, min_score)
 
-    def adapted(self, corpora: Corpora, seed: int) -> "Fast":
+    def adapted(self, corpora: Corpora, seed: int) -> Fast:
         from phraseme.systems.fast.training.adaptation import adapt_language
 
         ours = self.languages
@@ -47,7 +47,7 @@ class Fast(System):
         return any((folder / f"{language}.npz").exists() for language in languages)
 
     @classmethod
-    def load(cls, folder: Path, settings: Any, languages: Sequence[str], version: int) -> "Fast":
+    def load(cls, folder: Path, settings: Any, languages: Sequence[str], version: int) -> Fast:
         models = {}
         for language in languages:
             with np.load(folder / f"{language}.npz", allow_pickle=False) as arrays:

@@ -76,7 +76,7 @@ class Language:
         return arrays | nested("listed", self.listed.arrays() if self.listed else {})
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, language: str) -> "Language":
+    def from_arrays(cls, arrays: Arrays, language: str) -> Language:
         parsed, listed = section("parsed", arrays), section("listed", arrays)
         return cls(
             Vocabulary.from_arrays(section("vocabulary", arrays), language),

@@ -83,7 +83,9 @@ class Labeller(Network, System):
             predicted = self.predict(sentences)
             scores[language] = parseme_scores(sentences, (self.decode(*p) for p in predicted))
             for sentence, (labels, _) in zip(sentences, predicted, strict=True):
-                right += sum(map(str.__eq__, labels, self.encode(sentence.mwes, len(labels))))
+                right += sum(
+                    map(str.__eq__, labels, self.encode(sentence.mwes, len(labels)), strict=True)
+                )
                 words += len(labels)
         return {"dev": scores, "dev_label_accuracy": right / words}
 
@@ -125,7 +127,7 @@ class Labeller(Network, System):
         system: System = importlib.import_module(cls.__module__).load(folder, settings, languages)
         return system
 
-    def restore(self, folder: Path) -> "Labeller":
+    def restore(self, folder: Path) -> Labeller:
         load_model(self, folder / "weights.safetensors")
         self.metrics = read_log(folder)
         return self.to(own_device())

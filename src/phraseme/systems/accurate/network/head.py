@@ -53,7 +53,7 @@ class Head(nn.Module):
         self.centre.copy_(vectors.mean(0))
         self.scale.copy_(0.5 / (vectors.std(0, correction=0) + 0.01))
 
-    def inherit(self, earlier: "Head") -> None:
+    def inherit(self, earlier: Head) -> None:
         """Take another head's weights. Its inventory must be the start of ours."""
         ours = self.state_dict()
         for name, value in earlier.state_dict().items():

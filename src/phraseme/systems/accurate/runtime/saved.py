@@ -36,7 +36,7 @@ class LinkConfig:
     """The sub-word that stands for a word that has none."""
 
     @classmethod
-    def read(cls, folder: Path) -> "LinkConfig":
+    def read(cls, folder: Path) -> LinkConfig:
         saved = orjson.loads((folder / CONFIG).read_bytes())
         settings = AccurateSettings(**saved["settings"])
         if "traits" in (inventory := saved["inventory"]):  # Format 1 has them in clear.

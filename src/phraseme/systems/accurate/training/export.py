@@ -100,11 +100,11 @@ def export_encoder(encoder: FrozenEncoder, path: Path) -> None:
             _export(model, {"embedded": probes[0]}, path)
             session = open_session(path)
             states = [session.run(None, {"embedded": probe.numpy()})[0] for probe in probes]
-        except (OSError, MemoryError):
+        except OSError, MemoryError:
             raise
         except Exception as error:  # Neither library has a common class for its errors.
             raise ModelError(f"{refusal} ({error}".split("\n")[0] + ")") from error
-        if not all(map(agrees, map(torch.from_numpy, states), map(model, probes))):
+        if not all(map(agrees, map(torch.from_numpy, states), map(model, probes), strict=True)):
             raise ModelError(refusal)
 
 

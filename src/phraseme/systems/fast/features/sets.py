@@ -29,7 +29,7 @@ class SetTerms:
     properties: dict[str, NDArray[Any]]
     """Of the whole set."""
 
-    def __getitem__(self, rows: Ints) -> "SetTerms":
+    def __getitem__(self, rows: Ints) -> SetTerms:
         return SetTerms(
             *({k: v[rows] for k, v in d.items()} for d in (self.roles, self.properties))
         )

@@ -65,7 +65,7 @@ class Vocabulary:
     @classmethod
     def learn(
         cls, sentences: Sequence[Sentence], language: str, classes: Mapping[str, str]
-    ) -> "Vocabulary":
+    ) -> Vocabulary:
         lemmas: Counter[str] = Counter()
         for form, count in Counter(form for s in sentences for form in s.forms).items():
             lemmas[lemma_key(form, language)] += count
@@ -86,7 +86,7 @@ class Vocabulary:
         ranked: Sequence[str],
         tags: Mapping[str, str],
         classes: Mapping[str, str],
-    ) -> "Vocabulary":
+    ) -> Vocabulary:
         hashed = dict(zip(hash_texts(tags), tags.values(), strict=True))
         return cls(language=language, ranked=[*hash_texts(ranked)], tags=hashed, classes=classes)
 
@@ -157,7 +157,7 @@ class Vocabulary:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, language: str) -> "Vocabulary":
+    def from_arrays(cls, arrays: Arrays, language: str) -> Vocabulary:
         data = orjson.loads(arrays["json"].tobytes())
         if "ranked" in data:  # Format 1 has the words in clear.
             return cls._from_words(language, **data)

@@ -26,7 +26,7 @@ class Matches:
         unsigned = self.words.view(np.uint64)
         return np.asarray((unsigned[:, 1:] >= unsigned[:, :-1]).all(1))
 
-    def within(self, spans: Ints) -> "Matches":
+    def within(self, spans: Ints) -> Matches:
         """Those that stretch over no more words than their entry may."""
         if not len(self.entries):
             return self
@@ -57,7 +57,7 @@ class Index:
     """(2, entries): for each of its words, one of 63 bits and one of 61. A Bloom filter."""
 
     @classmethod
-    def build(cls, entries: Sequence[Sequence[int]], frequencies: Mapping[int, int]) -> "Index":
+    def build(cls, entries: Sequence[Sequence[int]], frequencies: Mapping[int, int]) -> Index:
         uses = Counter(word for entry in entries for word in entry)
         ids = {word: i for i, word in enumerate(sorted(uses))}
         members = np.full((len(entries), max(map(len, entries), default=1)), -1)
@@ -67,7 +67,7 @@ class Index:
         return cls.of(np.array(list(ids), np.uint64), members, commonness[members].argmin(1))
 
     @classmethod
-    def of(cls, vocabulary: Hashes, members: Ints, rarest: Ints) -> "Index":
+    def of(cls, vocabulary: Hashes, members: Ints, rarest: Ints) -> Index:
         members, rarest = members.astype(np.int64), rarest.astype(np.int64)
         triggers = members[np.arange(len(members)), rarest]
         filed = triggers.argsort(kind="stable")
@@ -80,7 +80,7 @@ class Index:
         rows = zip(self.vocabulary[self.members].tolist(), self.sizes.tolist(), strict=True)
         return [tuple(row[:size]) for row, size in rows]
 
-    def plus(self, other: "Index") -> tuple["Index", Flags]:
+    def plus(self, other: Index) -> tuple[Index, Flags]:
         """With those of the other's entries that are new bags of words, and which those are."""
         ours = self.entries()
         bags = {tuple(sorted(entry)) for entry in ours}
@@ -94,7 +94,7 @@ class Index:
         return {"vocabulary": self.vocabulary, "members": members, "rarest": self.rarest}
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Index":
+    def from_arrays(cls, arrays: Arrays) -> Index:
         return cls.of(arrays["vocabulary"], arrays["members"], arrays["rarest"])
 
     def match(self, keys: Hashes, words: Words) -> Matches:

@@ -68,7 +68,7 @@ class ListedExpressions:
         entries: Sequence[Entry],
         vocabulary: Vocabulary,
         splitter: Splitter,
-    ) -> "ListedExpressions":
+    ) -> ListedExpressions:
         rows, slots, tails, kinds, expressions = [], [], [], [], []
         frequencies: dict[int, int] = {}
         labels: dict[tuple[str, str], int] = {}
@@ -145,7 +145,7 @@ class ListedExpressions:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "ListedExpressions":
+    def from_arrays(cls, arrays: Arrays) -> ListedExpressions:
         return cls(
             Index.from_arrays(section("index", arrays)),
             arrays["slots"].astype(np.int64),

@@ -33,14 +33,14 @@ class Proposals:
     def __len__(self) -> int:
         return len(self.words)
 
-    def __getitem__(self, rows: Ints | Flags) -> "Proposals":
+    def __getitem__(self, rows: Ints | Flags) -> Proposals:
         return Proposals(**{name: getattr(self, name)[rows] for name in _COLUMNS})
 
     def terms(self, words: Words, listed: ListedExpressions | None) -> SetTerms:
         sources = listed.signatures(self.listed) if listed else np.zeros(len(self), np.uint64)
         return set_terms(words, self.words, sources, self.listed_fit)
 
-    def including(self, sets: Ints) -> tuple["Proposals", Ints]:
+    def including(self, sets: Ints) -> tuple[Proposals, Ints]:
         """With those of the sets that no source has proposed at the end; and each set's row."""
         missed = sets[rows_of(sets, self.words) < 0]
         columns = {

@@ -35,7 +35,7 @@ class SeenExpressions:
     @classmethod
     def learn(
         cls, annotations: Iterable[Annotation], frequencies: dict[int, int], gaps: Ints
-    ) -> "SeenExpressions":
+    ) -> SeenExpressions:
         lemmas: dict[tuple[int, ...], tuple[tuple[int, ...], Counter[int]]] = {}
         stems: dict[tuple[int, ...], tuple[tuple[int, ...], int]] = {}
         for (by_lemma, by_stem, category), count in Counter(annotations).most_common():
@@ -51,7 +51,7 @@ class SeenExpressions:
             np.array([len(entry) + gaps[category] for entry, category in stems.values()], np.int64),
         )
 
-    def plus(self, other: "SeenExpressions") -> "SeenExpressions":
+    def plus(self, other: SeenExpressions) -> SeenExpressions:
         """An expression that both have stays as it is here."""
         (lemmas, new), (stems, new_stems) = (
             self.lemmas.plus(other.lemmas),
@@ -71,6 +71,6 @@ class SeenExpressions:
         return indexes | {"categories": self.categories} | spans
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "SeenExpressions":
+    def from_arrays(cls, arrays: Arrays) -> SeenExpressions:
         lemmas, stems = (Index.from_arrays(section(name, arrays)) for name in ("lemmas", "stems"))
         return cls(lemmas, stems, arrays["categories"], arrays["lemma_spans"], arrays["stem_spans"])

@@ -44,18 +44,18 @@ class Counts:
         object.__setattr__(self, "_buckets", (sizes.cumsum() - sizes).astype(np.int32))
 
     @classmethod
-    def of(cls, keys: Keys, hits: NDArray[Any], occurrences: NDArray[Any]) -> "Counts":
+    def of(cls, keys: Keys, hits: NDArray[Any], occurrences: NDArray[Any]) -> Counts:
         return cls(keys, *(np.pad(c.astype(np.float32), (0, 1)) for c in (hits, occurrences)))
 
     @classmethod
-    def learn(cls, keys: Keys, labels: Flags) -> "Counts":
+    def learn(cls, keys: Keys, labels: Flags) -> Counts:
         """From (templates, candidates)."""
         distinct, occurrences = np.unique(keys, return_counts=True)
         hits = np.bincount(distinct.searchsorted(keys[:, labels].ravel()), minlength=len(distinct))
         kept = _remembered(hits, occurrences, len(labels))
         return cls.of(distinct[kept], hits[kept], occurrences[kept])
 
-    def plus(self, other: "Counts") -> "Counts":
+    def plus(self, other: Counts) -> Counts:
         """With the other's counts added. Rare misses stay forgotten."""
         keys, places = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)
         hits, occurrences = (
@@ -89,7 +89,7 @@ class Counts:
         return {"bytes": np.ascontiguousarray(whole.view(np.uint8).transpose(0, 2, 1))}
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Counts":
+    def from_arrays(cls, arrays: Arrays) -> Counts:
         whole = np.ascontiguousarray(arrays["bytes"].transpose(0, 2, 1)).view("<u4")[:, :, 0]
         return cls.of(whole[0].cumsum(dtype=np.uint32), whole[1], whole[2])
 

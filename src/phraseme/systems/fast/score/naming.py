@@ -120,7 +120,7 @@ def movable_categories(names: Sequence[str], seen: SeenExpressions, counts: Coun
         for uses in (hits.min(0), hits.sum(0) - 1)
     )
     varies = (reversals + 1 > _REVERSED_SHARE * repeats).tolist()
-    return np.array([*map(_is_movable, names, varies)], np.bool_)
+    return np.array([*map(_is_movable, names, varies, strict=True)], np.bool_)
 
 
 def _is_movable(category: str, varies: bool) -> bool:

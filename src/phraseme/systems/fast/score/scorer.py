@@ -153,7 +153,7 @@ class Scorer:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Scorer":
+    def from_arrays(cls, arrays: Arrays) -> Scorer:
         saved, trees = orjson.loads(arrays["json"].tobytes()), unpack_text(arrays["trees"])
         pair_keys = PairKeys(saved["link_templates"], saved["reach"])
         seen = SeenExpressions.from_arrays(section("known", arrays))

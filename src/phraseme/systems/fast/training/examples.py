@@ -82,7 +82,7 @@ class CrossValidation:
         for fold in folds:
             self._frequencies.update(fold.words["lemma"].tolist() + fold.words["stem"].tolist())
         self._sole = _SoleFolds(folds)
-        self._parts = list(map(self._describe, folds, links))
+        self._parts = list(map(self._describe, folds, links, strict=True))
 
     def seen(self, without: Fold | None = None) -> SeenExpressions:
         annotations = (a for fold in self.folds if fold is not without for a in fold.annotations)
