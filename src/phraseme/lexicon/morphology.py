@@ -139,6 +139,8 @@ class Morphology:
         """Folded, cut at hyphens, and with contractions spelled out. A lone hyphen has none."""
         folded = fold(word, self.language)
         folded = folded.strip('"') or folded
+        if folded.isalpha() and folded not in self.profile.contractions:
+            return [folded]
         if "-" not in folded or folded == "--":
             return [*self._spelled_out(folded)]
         return [part for piece in folded.split("-") for part in self._spelled_out(piece)]
@@ -170,7 +172,8 @@ class Morphology:
                 spelling = spelling if part not in lemmas else ""
             if lemmas and self.profile.free_order:
                 lemmas += self._hidden_nouns(part, lemmas)
-        for particle, rest in () if part in self.verbs else self._separations(part):
+        may_separate = part[:1] in self._particles and part not in self.verbs
+        for particle, rest in self._separations(part) if may_separate else ():
             infix = next((i for i in self.profile.infixes if rest.startswith(i)), "")
             readings = self._listed(rest) + (self._listed(rest[len(infix) :]) if infix else [])
             lemmas += [particle + verb for verb in readings if self.is_verb(verb)]
@@ -268,7 +271,10 @@ class Morphology:
             usual = self.classes.get(lemma) if usual is None else usual
         if usual is not None and usual < WordClass.VERB:
             return _CLASSES[usual]
-        if (verb := next(filter(self.is_verb, lemmas), None)) is None:
+        for verb in lemmas:
+            if self.is_verb(verb):
+                break
+        else:
             return _CLASSES[usual or WordClass.UNKNOWN]
         if usual in (None, WordClass.VERB):
             return WordClass.AUXILIARY if verb in self.profile.auxiliaries else WordClass.VERB

@@ -73,6 +73,7 @@ class Analyser:
             for cue in cues:
                 self._cues[cue] = self._cues.get(cue, 0) | self._persons[form]
         self._endings = {cue[1:]: bits for cue, bits in self._cues.items() if cue[0] == "-"}
+        self._any_ending = tuple(self._endings)
 
     def __call__(self, sentences: Sequence[Sentence]) -> Parts:
         packed = [_BOUNDARY]
@@ -84,7 +85,8 @@ class Analyser:
         absent, glued = records["absent"], records["hyphenated"].copy()
         glued[:-1] |= (absent & glued)[1:]
         kept = rows_where(~absent)
-        records = records.take(kept)
+        if len(kept) < len(records):
+            records = records.take(kept)
         columns = {name: records[name].copy() for name in _RECORD.names or ()}
         keys = columns.pop("keys")
         columns["form"] = keys[:, 0]
@@ -114,21 +116,26 @@ class Analyser:
     def _record(self, part: str, opens_word: bool, hyphenated: bool, capital: bool) -> bytes:
         morphology = self.morphology
         lemmas, enclitics, spelling = morphology.analyse(part)
-        keys, person, endings = [spelling or part, part], 0, 0
+        keys, person, endings, rating = [spelling or part, part], 0, 0, 0
         for clitic in part, *enclitics:
-            keys += morphology.clitic_keys.get(clitic, ())
-            person = person or self._persons.get(clitic, 0)
-        for size in range(1, 5) if self._endings else ():
+            if clitic in morphology.clitic_keys:
+                keys += morphology.clitic_keys[clitic]
+                person = person or self._persons.get(clitic, 0)
+        for size in range(1, 5) if part.endswith(self._any_ending) else ():
             endings |= self._endings.get(part[-size:], 0)
+        for lemma in *lemmas, part:
+            if rating := morphology.abstractness.get(lemma, 0):
+                break
+        hashes = [key_of(key) for key in dict.fromkeys(keys + lemmas)] + _NO_KEYS
         return _PACK(
-            *[*map(key_of, dict.fromkeys(keys + lemmas)), *_NO_KEYS][:_MOST_KEYS],
+            *hashes[:_MOST_KEYS],
             morphology.word_class(part, lemmas),
             opens_word,
             False,
             hyphenated,
             capital,
             bool(enclitics),
-            next(filter(None, map(morphology.abstractness.get, (*lemmas, part))), 0),
+            rating,
             person,
             self._cues.get(part, 0),
             endings,

@@ -18,6 +18,8 @@ _TYPOGRAPHY = str.maketrans(
     | {letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆſĳĲ"}
 )
 _IRREGULAR = re.compile(f"[{''.join(map(chr, _TYPOGRAPHY))}]")
+_NOT_PLAIN = re.compile("[^\0-¬®-įĴ-žЀ-ҁ]")
+"""Any but the Latin and Cyrillic characters that are regular whatever stands beside them."""
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST = 60
 
@@ -26,7 +28,7 @@ def fold(form: str, language: str) -> str:
     """Lower case, composed accents and straight quotes. Never take offsets from the result."""
     if letters := _letters(language):
         form = unicodedata.normalize("NFC", form).translate(letters)
-    if form.isascii():
+    if form.isascii() or not _NOT_PLAIN.search(form):
         return form.lower()
     return regular(form).replace("İ", "i").lower()
 

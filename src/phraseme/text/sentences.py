@@ -15,8 +15,10 @@ _WINDOW = 4000
 _LOOK_AHEAD = 100
 _LONGEST_TITLE = 12
 _NUMBER = re.compile(r"[\d.]*\d|[IVXLC]+")
-_NEWLINE = r"(?:\r\n?+|\n)"
-_PARAGRAPH_BREAK = re.compile(rf"{_NEWLINE}[^\S\r\n]*+{_NEWLINE}|\u2029")
+# A search skips quickly to a match only if the pattern opens with a set of characters.
+_PARAGRAPH_BREAK = re.compile(
+    r"[\r\n\u2029](?:(?<=\u2029)|(?:(?<=\r)\n)?+[^\S\r\n]*+(?:\r\n?+|\n))"
+)
 _ODD_SPACE = re.compile(r"[^\S ]|\ufeff")
 _QUOTES_AND_BRACKETS = "\"“”„«»‘’'()[]"
 _CLOSING = re.compile(r"""[\"”’'»)\]]+(?!\w)| »""")

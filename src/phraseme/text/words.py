@@ -30,8 +30,8 @@ _BROKEN = regex.compile(r"\b(\p{L}{1,40})(-[ \t]*\r?\n[ \t]*)(\p{Ll}{1,40})")
 _HYPHEN_AT_END = re.compile(r"-[ \t]*\r?\n")
 _CHUNK = re.compile(r"(?:^| )( *[^ ]+)")
 """With all but one of the spaces before it."""
-_THAI = "\u0e00"
-"""The first unspaced script in Unicode."""
+_UNUSUAL = re.compile("[^\0-\u0dff]|ʼ")
+"""A letter that is an apostrophe, or anything from Thai on, the first unspaced script."""
 _ENDING_MARKS = frozenset(",;:.!?)")
 _LONGEST_PREFIX = 3
 """The lemma dictionaries have both *re-search* and *research*; the text most likely had one."""
@@ -61,7 +61,7 @@ def pieces(chunk: str) -> list[Span]:
 
 def _is_plain(text: str) -> bool:
     """Whether it is one run of letters, where that can be told without `_PIECE`."""
-    return text.isalpha() and (text.isascii() or (max(text) < _THAI and "ʼ" not in text))
+    return text.isalpha() and (text.isascii() or not _UNUSUAL.search(text))
 
 
 def is_unspaced(text: str) -> bool:
@@ -218,7 +218,9 @@ class Splitter:
         steps: list[int] = []
         reached = len(chunk) - len(spaced) - 1
         for start, end in self.tokens(chunk):
-            for word in self.expand(chunk[start:end]):
+            # A word before a mark has mostly been met without one.
+            token = chunk[start:end]
+            for word in self._cached(token)[0] if _is_plain(token) else self.expand(token):
                 forms.append(word)
                 steps += start - reached, end - start
                 reached = end
@@ -226,11 +228,11 @@ class Splitter:
 
     def tokens(self, chunk: str) -> list[Span]:
         spans = pieces(chunk)
-        folded = [fold(chunk[a:b], self.language) for a, b in spans]
-        has_unspaced = not chunk.isascii() and _IS_UNSPACED.search(chunk)
-        unspaced = list(map(is_unspaced, folded)) if has_unspaced else None
-        if not unspaced and _JOINERS.isdisjoint(folded):
+        has_unspaced = _UNUSUAL.search(chunk) and _IS_UNSPACED.search(chunk)
+        if not has_unspaced and _JOINERS.isdisjoint(fold(chunk, self.language)):
             return spans
+        folded = [fold(chunk[a:b], self.language) for a, b in spans]
+        unspaced = list(map(is_unspaced, folded)) if has_unspaced else None
         tokens: list[Span] = []
         dashes = 1 if _SPEECH.match(chunk) else 0
         for at, (start, end) in enumerate(spans):
