@@ -39,7 +39,7 @@ def look_up(table: NDArray[Any], values: NDArray[Any]) -> Ints:
     if not len(table):
         return np.full(values.shape, -1)
     if len(values) < _FEW:
-        places = table.searchsorted(values)
+        places: Ints = table.searchsorted(values)
     else:
         # Searching in order is several times faster, even with the sorting.
         order, places = values.argsort(), np.empty(len(values), np.int64)
@@ -51,6 +51,11 @@ def look_up(table: NDArray[Any], values: NDArray[Any]) -> Ints:
 def rows_where(flags: Flags) -> Ints:
     """`np.flatnonzero` of one axis, at a quarter of its cost for a short array."""
     return flags.nonzero()[0]
+
+
+def as_rows(rows: Ints | Flags) -> Ints:
+    """For `take`, which picks a table's rows four times as fast as indexing does."""
+    return rows.nonzero()[0] if rows.dtype == np.bool_ else rows.astype(np.int64, copy=False)
 
 
 def clipped(values: NDArray[Any], least: float, most: float) -> NDArray[Any]:
@@ -69,7 +74,7 @@ def appended(values: NDArray[Any], last: object) -> NDArray[Any]:
 def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Every member of each range ``start … start + count``, with the index of its range."""
     owners = np.arange(len(counts)).repeat(counts)
-    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts).take(owners)
+    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
 
 
 def sigmoid(logits: NDArray[Any]) -> Floats:

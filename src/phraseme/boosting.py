@@ -97,7 +97,7 @@ class Forest:
         return answers.view(np.uint8)
 
     def _logits(self, columns: Floats, tests: Ints) -> NDArray[Any]:
-        answers, trees = self._goes_right(columns, tests.max(initial=-1) + 1), tests.shape[1]
+        answers, trees = self._goes_right(columns, int(tests.max(initial=-1)) + 1), tests.shape[1]
         # (nodes, trees, rows). NumPy is quick only if the axis that is last in memory is long.
         if columns.shape[1] < _FEW_ROWS:
             goes_right = answers.T.take(tests, 1).transpose(1, 2, 0)

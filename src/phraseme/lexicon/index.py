@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Arrays, Flags, Ints, expand, rows_where
+from phraseme.arrays import Arrays, Flags, Ints, as_rows, expand, rows_where
 from phraseme.lexicon.members import Role
 from phraseme.lexicon.parts import POSITION_BITS, Parts, key_of
 from phraseme.lexicon.patterns import Pattern, Step
@@ -31,7 +31,8 @@ class Matches:
         return len(self.patterns)
 
     def __getitem__(self, rows: Ints | Flags) -> Matches:
-        return Matches(self.patterns[rows], self.places[rows])
+        rows = as_rows(rows)
+        return Matches(self.patterns[rows], self.places.take(rows, 0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,9 +158,9 @@ class Index:
         rows, found = rows[near], found[near]
         if not len(rows):
             return growing[rows]
-        places, shares, origin = growing.places[rows], shares[rows], origin[rows]
+        places, shares, origin = growing.places.take(rows, 0), shares[rows], origin[rows]
         is_free = (places != found[:, None]).all(1) & ~(shares & parts["has_enclitics"][found])
         kept = is_free | (shares & (found == origin))
         kept &= parts.sentence[found] == parts.sentence[origin]
         places = np.concatenate([places, found[:, None]], 1)
-        return Matches(growing.patterns[rows[kept]], places[kept])
+        return Matches(growing.patterns[rows], places)[kept]

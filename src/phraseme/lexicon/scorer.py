@@ -86,7 +86,7 @@ def context_keys(templates: Sequence[str], evidence: Evidence, fit: Fit) -> Hash
     values = np.array([terms[name] for name in names], np.int64).view(np.uint64)
     keys = salts.repeat(len(fit), 1)
     for rows, picks in rounds:
-        keys[rows] = mix(keys[rows] + values[picks])
+        keys[rows] = mix(keys.take(rows, 0) + values.take(picks, 0))
     return keys >> np.uint64(32)
 
 
@@ -101,7 +101,7 @@ class Literalness(NamedTuple):
     slope: float
     bias: float
 
-    def __call__(self, logits: Floats, fit: Fit, is_figurative: NDArray[np.int8]) -> Floats:
+    def __call__(self, logits: NDArray[Any], fit: Fit, is_figurative: NDArray[np.int8]) -> Floats:
         risk = is_figurative * clipped(fit.features["own_abstractness"] / self.concrete, 0, 1)
         literal = sigmoid(-self.slope * fit.features["context_abstractness"] - self.bias)
         # The trees have allowed for some literal uses already.

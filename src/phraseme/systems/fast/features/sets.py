@@ -1,13 +1,13 @@
 """From sets of words to the keys of the templates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phraseme.arrays import Hashes, Ints, Keys, mix
+from phraseme.arrays import Flags, Hashes, Ints, Keys, mix
 from phraseme.systems.fast.features import templates
 from phraseme.systems.fast.features.words import ROWS, Words, tree_paths
 
@@ -16,7 +16,8 @@ _SHORT_GAP = 3
 _BAGS = {"lemmas": "lemma", "forms": "form", "stems": "stem", "letters": "letters"}
 _SEQUENCES = {"kinds": "kind", "tags": "tag", "capitals": "capital", "parts": "pos"}
 _GAPS = {"gap_classes": "class", "gap_tags": "tag", "gap_parts": "pos"}
-_PLACE_FACTORS = mix(np.arange(1, 65)) | np.uint64(1)
+_PLACE_FACTORS = mix(np.arange(1, 65))[:, None] | np.uint64(1)
+_INTO_GAP = np.arange(1, _SHORT_GAP)[:, None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,56 +41,63 @@ def set_terms(words: Words, places: Ints, sources: Hashes, fit: Ints) -> SetTerm
 
     In "gave it up", the set {gave, up} has the anchor *up*, the other *gave*, and a gap of 1.
     """
-    real, rows = places >= 0, np.arange(len(places))
-    size = real.sum(1)
-    first, last = places[:, 0], places[rows, size - 1]
-    frequency = words["frequency"][places].astype(np.int64)
-    anchor = places[rows, np.where(real, frequency, -1).argmax(1)]
-    rarity = np.where(real & (places != anchor[:, None]), -frequency, -(2**32))
-    other = places[rows, rarity.argmax(1)]
-    gap = last - first + 1 - size
+    # (size, sets): NumPy reduces the first axis ten times as fast as a short last one.
+    members = places.T.copy()
+    real = members >= 0
+    size, first, last = real.sum(0), members[0], members.max(0)
+    frequency = words["frequency"][members].astype(np.int64)
+    anchor = _greatest(members, frequency, real)
+    other = _greatest(members, -frequency, real & (members != anchor))
+    gap, distance = last - first + 1 - size, other - anchor
     roles = {"first": first, "last": last, "anchor": anchor, "other": other}
     properties: dict[str, NDArray[Any]] = {
         "size": size,
         "gap": _GAP_BANDS.take(gap, mode="clip"),
         "adjacent": gap == 0,
         "order": anchor < other,
-        "distance": np.sign(other - anchor) * _GAP_BANDS.take(abs(other - anchor), mode="clip"),
+        "distance": np.sign(distance) * _GAP_BANDS.take(abs(distance), mode="clip"),
         "breaks": np.minimum(words.breaks[last] - words.breaks[first], 2),
         "listing": sources,
         "fit": fit,
     }
-    bags = words.attributes[[ROWS[attribute] for attribute in _BAGS.values()]][:, places] * real
-    properties.update(zip(_BAGS, bags.sum(2), strict=True))
-    factors = _PLACE_FACTORS[: places.shape[1]] * real
-    for name, attribute in _SEQUENCES.items():
-        if ROWS[attribute] < len(words.attributes):
-            properties[name] = (words[attribute][places] * factors).sum(1)
     # The gap's first words and its last; a longer gap is told from a short one by a constant.
-    inner = np.concatenate([first[:, None] + np.arange(1, _SHORT_GAP), last[:, None] - 1], 1)
-    in_gap = (inner > first[:, None]) & (inner < last[:, None])
-    in_gap &= (inner[:, :, None] != places[:, None, :]).all(2)
-    for name, attribute in _GAPS.items():
-        if ROWS[attribute] < len(words.attributes):
-            gap_words = (
-                words[attribute].take(inner, mode="clip") * in_gap * _PLACE_FACTORS[:_SHORT_GAP]
-            )
-            properties[name] = gap_words.sum(1) + (gap > _SHORT_GAP)
+    inner = np.concatenate([first + _INTO_GAP, last[None] - 1])
+    in_gap = (inner > first) & (inner < last) & (inner != members[:, None]).all(0)
+    properties |= _sums(words, _BAGS, members, real)
+    properties |= _sums(words, _SEQUENCES, members, _PLACE_FACTORS[: len(members)] * real)
+    in_gaps = _sums(words, _GAPS, inner, _PLACE_FACTORS[:_SHORT_GAP] * in_gap)
+    is_long = (gap > _SHORT_GAP).astype(np.uint64)
+    properties |= {name: hashes + is_long for name, hashes in in_gaps.items()}
     if words.heads is not None:
-        heads = words.heads[places]
-        inside = (heads[:, :, None] == places[:, None, :]).any(2) & real
-        root = places[rows, (real & ~inside).argmax(1)]
-        rarity = np.where(real & (places != root[:, None]), -frequency, -(2**32))
-        dependent = places[rows, rarity.argmax(1)]
-        attachment = (words["relation"][places] + mix(words["headpos"][places])) * inside
+        inside = (words.heads[members] == members[:, None]).any(0) & real
+        root = _greatest(members, 0 * members, real & ~inside)
+        dependent = _greatest(members, -frequency, real & (members != root))
+        attachment = (words["relation"][members] + mix(words["headpos"][members])) * inside
         roles |= {"root": root, "dependent": dependent}
         properties |= {
-            "shape": (mix(words["pos"][places] + attachment) * real).sum(1),
-            "connected": size - inside.sum(1),
-            "outside": (words["dependents"][places] * real).sum(1),
+            "shape": (mix(words["pos"][members] + attachment) * real).sum(0),
+            "connected": size - inside.sum(0),
+            "outside": (words["dependents"][members] * real).sum(0),
             "path": tree_paths(words, root, dependent),
         }
     return SetTerms(roles, properties)
+
+
+def _greatest(members: Ints, values: Ints, eligible: Flags) -> Ints:
+    """Each set's first eligible member with the greatest value, or else its first member."""
+    best = np.where(eligible, values, -(2**32)).argmax(0)
+    return members[best, np.arange(len(best))]
+
+
+def _sums(
+    words: Words, attributes: Mapping[str, str], places: Ints, factors: NDArray[Any]
+) -> dict[str, Hashes]:
+    """Weighted sums over the first axis of ``places``, of the attributes that the words have."""
+    rows = {
+        name: ROWS[own] for name, own in attributes.items() if ROWS[own] < len(words.attributes)
+    }
+    cells = np.array([words.attributes[row].take(places, mode="clip") for row in rows.values()])
+    return dict(zip(rows, (cells * factors).sum(1), strict=True))
 
 
 class SetKeys:
@@ -101,27 +109,33 @@ class SetKeys:
         terms = sorted({term for p in parsed for term, _ in p}, key=lambda t: (t.row < 0, t))
         of_words = [term for term in terms if term.row >= 0]
         self._roles = sorted({term.name for term in of_words})
-        self._role_picks = [self._roles.index(term.name) for term in of_words]
+        self._role_picks = np.array([self._roles.index(term.name) for term in of_words], np.intp)
         self._shifts = np.array([[term.shift] for term in of_words])
         self._rows = np.array([[term.row] for term in of_words])
         self._properties = [term.name for term in terms if term.row < 0]
-        self._picks = np.zeros((max(map(len, parsed)), len(names)), np.intp)
-        self._factors = np.zeros((*self._picks.shape, 1), np.uint64)
-        for i, template in enumerate(parsed):
-            for k, (term, factor) in enumerate(template):
-                self._picks[k, i], self._factors[k, i] = terms.index(term), factor
-        self._salts = np.array(templates.salts(names), np.uint64)[:, None]
+        # The templates' first terms, their second terms and so on, the longest templates first.
+        order = sorted(range(len(names)), key=lambda at: -len(parsed[at]))
+        self._rounds = []
+        for k in range(max(map(len, parsed))):
+            own = [parsed[at][k] for at in order if k < len(parsed[at])]
+            picks = np.array([terms.index(term) for term, _ in own])
+            self._rounds.append((picks, np.array([[factor] for _, factor in own], np.uint64)))
+        self._salts = np.array(templates.salts(names), np.uint64)[order, None]
+        self._as_named = np.argsort(order)
 
     def __call__(self, words: Words, sets: SetTerms) -> Keys:
         """(templates, candidates)."""
-        places = np.array([sets.roles[role] for role in self._roles])[self._role_picks]
+        places = np.array([sets.roles[role] for role in self._roles]).take(self._role_picks, 0)
         terms = np.empty((len(places) + len(self._properties), places.shape[1]), np.uint64)
         terms[: len(places)] = words.attributes.take(
             self._rows * len(words) + places + self._shifts
         )
         for row, name in enumerate(self._properties, len(places)):
             terms[row] = sets.properties[name]
-        keys: Hashes = self._salts + terms[self._picks[0]] * self._factors[0]
-        for picks, factors in zip(self._picks[1:], self._factors[1:], strict=True):
-            keys += terms[picks] * factors
-        return (keys >> np.uint64(32)).astype(np.uint32)
+        keys: Hashes = self._salts.repeat(terms.shape[1], 1)
+        for picks, factors in self._rounds:
+            products = terms.take(picks, 0)
+            products *= factors
+            keys[: len(picks)] += products
+        keys >>= np.uint64(32)
+        return keys.astype(np.uint32).take(self._as_named, 0)

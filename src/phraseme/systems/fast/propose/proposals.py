@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from phraseme.arrays import Flags, Floats, Ints
+from phraseme.arrays import Flags, Floats, Ints, as_rows
 from phraseme.decoding import identify, rows_of, stack
 from phraseme.systems.fast.features.sets import SetTerms, set_terms
 from phraseme.systems.fast.features.words import Words
@@ -34,7 +34,8 @@ class Proposals:
         return len(self.words)
 
     def __getitem__(self, rows: Ints | Flags) -> Proposals:
-        return Proposals(**{name: getattr(self, name)[rows] for name in _COLUMNS})
+        rows = as_rows(rows)
+        return Proposals(**{name: getattr(self, name).take(rows, 0) for name in _COLUMNS})
 
     def terms(self, words: Words, listed: ListedExpressions | None) -> SetTerms:
         sources = listed.signatures(self.listed) if listed else np.zeros(len(self), np.uint64)
@@ -73,7 +74,12 @@ def propose(
     by_stem = seen.stems.match(words["stem"], words).within(seen.stem_spans)
     sources = [by_lemma.words, by_stem.words, ours.words]
     proposed = stack([*sources, *linked_sets(links, least_link)])
-    _, firsts, merged = np.unique(identify(proposed), return_index=True, return_inverse=True)
+    identities = identify(proposed)
+    order = identities.argsort()
+    ranked = identities[order]
+    is_new = np.concatenate([[True], ranked[1:] != ranked[:-1]])[: len(order)]
+    firsts, merged = order[is_new], np.empty_like(order)
+    merged[order] = is_new.cumsum() - 1
     # For each source, the row of the result that each of its matches has become.
     ends = 0, *accumulate(map(len, sources)), len(merged)
     of_lemmas, of_stems, of_ours, of_links = (merged[a:b] for a, b in pairwise(ends))
@@ -84,7 +90,7 @@ def propose(
         cells[rows[::-1]] = values[::-1]
         return cells
 
-    sets = proposed[firsts]
+    sets = proposed.take(firsts, 0)
     return Proposals(
         words=sets[:, : max(1, (sets >= 0).any(0).sum())],
         seen=column(of_lemmas, by_lemma.entries, -1),

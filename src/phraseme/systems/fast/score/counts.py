@@ -16,7 +16,8 @@ _LEAST_OCCURRENCES = 3
 def rates(hits: NDArray[Any], occurrences: NDArray[Any]) -> Floats:
     """The smoothed share of MWEs, or -1 for a key that is not known."""
     smoothed = (hits + np.float32(0.05)) / (occurrences + np.float32(0.5))
-    return np.where(occurrences > 0, smoothed, -1).astype(np.float32, copy=False)
+    shares: Floats = np.where(occurrences > 0, smoothed, -1).astype(np.float32, copy=False)
+    return shares
 
 
 def _remembered(hits: NDArray[Any], occurrences: NDArray[Any], candidates: int) -> Flags:
