@@ -1,6 +1,7 @@
 """How often candidates with each key occurred in training, and how often they were MWEs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,25 +25,23 @@ def _remembered(hits: NDArray[Any], occurrences: NDArray[Any], candidates: int) 
     return (hits > 0) | (occurrences >= (_LEAST_OCCURRENCES if candidates > _FEW_CANDIDATES else 1))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Counts:
     keys: Keys
     """Sorted."""
     hits: Floats
     occurrences: Floats
     """Both end with a 0, for unknown keys."""
-    _buckets: NDArray[np.int32] = field(init=False)
-    _shift: int = field(init=False)
-    _bounded: Keys = field(init=False)
-    """The keys, and then the greatest that there can be."""
 
-    def __post_init__(self) -> None:
-        # Keys are uniform, so their top bits lead almost straight to their place.
+    @cached_property
+    def _buckets(self) -> tuple[int, NDArray[np.int32], Keys]:
+        """Keys are uniform, so their top bits lead almost straight to their place.
+
+        The shift that leaves those bits; each bucket's start; the keys, then the greatest possible.
+        """
         shift = 31 - max(len(self.keys), 1).bit_length()
         sizes = np.bincount(self.keys >> shift, minlength=1 << (32 - shift))
-        object.__setattr__(self, "_shift", shift)
-        object.__setattr__(self, "_bounded", appended(self.keys, 2**32 - 1))
-        object.__setattr__(self, "_buckets", (sizes.cumsum() - sizes).astype(np.int32))
+        return shift, (sizes.cumsum() - sizes).astype(np.int32), appended(self.keys, 2**32 - 1)
 
     @classmethod
     def of(cls, keys: Keys, hits: NDArray[Any], occurrences: NDArray[Any]) -> Counts:
@@ -71,13 +70,13 @@ class Counts:
         """Hits and occurrences, in the shape of the keys."""
         if not len(self.keys):
             return np.zeros(keys.shape, np.float32), np.zeros(keys.shape, np.float32)
-        wanted = keys.ravel()
-        places = self._buckets.take(wanted >> self._shift).astype(np.intp)
-        found = self._bounded.take(places)
+        wanted, (shift, starts, bounded) = keys.ravel(), self._buckets
+        places = starts.take(wanted >> shift).astype(np.intp)
+        found = bounded.take(places)
         behind = rows_where(found < wanted)
         while len(behind):
             places[behind] = further = places[behind] + 1
-            found[behind] = there = self._bounded.take(further)
+            found[behind] = there = bounded.take(further)
             behind = behind[there < wanted[behind]]
         places = np.where(found == wanted, places, len(self.keys))
         places = places.reshape(keys.shape)
