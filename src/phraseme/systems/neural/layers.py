@@ -37,7 +37,7 @@ class LateralInhibition(nn.Module):
     def forward(self, vectors: Tensor) -> Tensor:
         off_diagonal = self.weight.triu(1) + self.weight.tril(-1)
         z = nn.functional.linear(vectors, off_diagonal, self.bias)
-        gate: Tensor = _Step.apply(z, self.steepness)  # type: ignore[no-untyped-call]
+        gate: Tensor = _Step.apply(z, self.steepness)
         return vectors * gate
 
 

@@ -49,7 +49,7 @@ class Network(nn.Module, ABC):
         self, examples: Sequence[Example], size: int, random: np.random.Generator
     ) -> list[list[Example]]:
         """One epoch's batches, of which every epoch has equally many."""
-        shuffled = [examples[i] for i in random.permutation(len(examples))]
+        shuffled = [examples[i] for i in random.permutation(len(examples)).tolist()]
         return [shuffled[start : start + size] for start in range(0, len(shuffled), size)]
 
     def rate_groups(self) -> Iterable[tuple[Iterable[nn.Parameter], float]]:

@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields, replace
 from itertools import pairwise
 
 import numpy as np
@@ -27,9 +26,9 @@ def in_threads(read: Callable[[Sequence[Sentence]], Links], sentences: Sequence[
     cuts = {0, *middles.searchsorted(np.linspace(0, bounds[-1], count + 1)[1:-1]), len(sentences)}
     with ThreadPoolExecutor(threads) as pool:
         parts = list(pool.map(read, (sentences[a:b] for a, b in pairwise(sorted(cuts)))))
-    by_word = {field.name for field in fields(Links)} - {"names", "starts"}
-    joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in by_word}
-    return replace(parts[0], **joined, starts=bounds[:-1])
+    by_word = zip(*((part.chances, part.uses, part.categories) for part in parts), strict=True)
+    chances, uses, categories = map(np.concatenate, by_word)
+    return Links(chances, uses, categories, parts[0].names, bounds[:-1])
 
 
 def _threads() -> int:

@@ -103,7 +103,10 @@ def revise(network: LinkNetwork, job: Job, late: Corpora) -> None:
     """Learn more sentences, among as many of the job's, so that those are not forgotten."""
     random, size = np.random.default_rng(job.seed), max(map(len, late.values()))
     mixed = {
-        language: [*new, *(old[i] for i in random.permutation(len(old))[: len(new) or size])]
+        language: [
+            *new,
+            *(old[i] for i in random.permutation(len(old)).tolist()[: len(new) or size]),
+        ]
         for language, old in job.train.items()
         for new in [late.get(language, ())]
     }
