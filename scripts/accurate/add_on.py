@@ -26,6 +26,11 @@ _TEACHER = {
     "authors": "Liu and others (2019)",
     "licence": "MIT",
 }
+_WEB_TEXT = {
+    "name": "ud/English-EWT",
+    "authors": "Universal Dependencies' contributors",
+    "licence": "CC BY-SA 4.0",
+}
 _LABELS = {
     "name": "phraseme's annotated sentences and uses of idioms",
     "authors": "Model-labelled; the uses are model-written too",
@@ -56,11 +61,11 @@ def card(course: Course, recipes: Sequence[Recipe]) -> Card:
         source
         for recipe, base in zip(recipes, bases, strict=True)
         for source in base.data
-        if source["name"] in {*recipe.text_files, *recipe.judges}
+        if source["name"] in {*recipe.text_files, "targets/magpie-train"}
     ]
     encoder = _ENCODERS[course.name]
     own = [{"name": encoder, "authors": "Reimers and Gurevych", "licence": "Apache-2.0"}]
-    own.append(_TEACHER if course.name == "en" else _LABELS)
+    own += [_TEACHER, _WEB_TEXT] if course.name == "en" else [_LABELS]
     lessons = (each for part in course.stages[0].lessons.values() for each in part)
     return Card(
         system="accurate",
