@@ -56,8 +56,8 @@ def _stages(recipe: Recipe) -> tuple[list[Lesson], list[Lesson]]:
     whole, uses = lessons.without_names(whole), lessons.written_uses(recipe)
     annotated, _ = lessons.model_annotated(recipe)
     # Where people have marked every kind of MWE, theirs is the last word.
-    close += [*some(verbal, _VERBAL_SENTENCES), *uses, *(2 * whole or annotated)]
-    return [*broad, *whole, *annotated, *uses], close
+    close += [*some(verbal, _VERBAL_SENTENCES), *2 * uses, *(3 * whole or annotated)]
+    return [*broad, *2 * whole, *annotated], close
 
 
 def multilingual(recipes: Sequence[Recipe]) -> Course:
