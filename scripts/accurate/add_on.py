@@ -32,8 +32,8 @@ _WEB_TEXT = {
     "licence": "CC BY-SA 4.0",
 }
 _LABELS = {
-    "name": "phraseme's annotated sentences and uses of idioms",
-    "authors": "Model-labelled; the uses are model-written too",
+    "name": "phraseme's annotated sentences",
+    "authors": "Model-labelled, and in part model-written",
     "licence": "CC BY-SA 4.0",
 }
 
@@ -65,7 +65,7 @@ def card(course: Course, recipes: Sequence[Recipe]) -> Card:
     ]
     encoder = _ENCODERS[course.name]
     own = [{"name": encoder, "authors": "Reimers and Gurevych", "licence": "Apache-2.0"}]
-    own += [_TEACHER, _WEB_TEXT] if course.name == "en" else [_LABELS]
+    own += [_LABELS, *([_TEACHER, _WEB_TEXT] if course.name == "en" else [])]
     lessons = (each for part in course.stages[0].lessons.values() for each in part)
     return Card(
         system="accurate",

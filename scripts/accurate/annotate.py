@@ -22,7 +22,7 @@ from pathlib import Path
 import phraseme
 from benchmarks.reading_measures import LABELS, read_labels
 from phraseme import Mwe, Sentence
-from phraseme.categories import NON_VERBAL, VERBAL
+from phraseme.categories import NAME, NON_VERBAL, VERBAL
 from phraseme.reproduce.data import letters
 from phraseme.text.words import Splitter
 from scripts.ready import texts
@@ -58,17 +58,31 @@ def annotated(recipe: Recipe, splitter: Splitter) -> list[Sentence]:
     sentences = []
     for name, line, *marks in texts.table(FOLDER / f"{recipe.language}.tsv"):
         text = texts.lines(recipe.data, name)[int(line) - 1]
-        sentence, mwes = splitter.sentence(text, origin=(name, int(line))), []
-        for category, *starts in map(str.split, marks):
-            words = [n for n, word in enumerate(sentence.words) if str(word.start) in starts]
-            mwes.append(Mwe(tuple(words), category))
-        sentences.append(sentence.with_mwes(mwes))
+        sentences.append(_marked(splitter.sentence(text, origin=(name, int(line))), marks))
     return sentences
 
 
-def _mark(sentence: Sentence, answer: str) -> str:
-    *written, category = answer.split()
-    if category not in VERBAL | NON_VERBAL or not written:
+def post(text: str, answers: str, splitter: Splitter) -> Sentence:
+    """From a row of `posts.tsv`, whose answers have words as a person would split them."""
+    sentence, marks = splitter.sentence(text), []
+    for answer in filter(None, answers.split("; ")):
+        words, _, category = answer.rpartition(" ")
+        tokens = (token for _, token in _tokens(splitter.sentence(words)))
+        marks.append(_mark(sentence, [*tokens], category))
+    return _marked(sentence, marks)
+
+
+def _marked(sentence: Sentence, marks: list[str]) -> Sentence:
+    mwes = []
+    for category, *starts in map(str.split, marks):
+        words = [n for n, word in enumerate(sentence.words) if str(word.start) in starts]
+        mwes.append(Mwe(tuple(words), category))
+    return sentence.with_mwes(mwes)
+
+
+def _mark(sentence: Sentence, written: list[str], category: str) -> str:
+    answer = " ".join([*written, category])
+    if category not in {*VERBAL, *NON_VERBAL, NAME} or not written:
         raise ValueError(f"{answer!r} needs words, then a category")
     places = []
     for word, _, rank in (word.lower().partition("#") for word in written):
@@ -96,7 +110,8 @@ def _store(sentences: list[Sentence], answers: Path, language: str) -> None:
             marks = {n: [] for n in range(first, last + 1)} | marks
             continue
         try:
-            marks[int(number)] = [_mark(sentences[int(number) - 1], a) for a in rest.split(";")]
+            sentence, answered = sentences[int(number) - 1], map(str.split, rest.split(";"))
+            marks[int(number)] = [_mark(sentence, words, category) for *words, category in answered]
         except ValueError as error:
             faults.append(f"{number}: {error}")
     if faults:

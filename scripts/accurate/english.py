@@ -41,6 +41,7 @@ def english(recipe: Recipe, progress: Progress) -> Course:
     others = some(idiomatic[_IDIOMATIC_USES:], _IDIOMATIC_USES)
     broad = [*taught, *others, *whole, *verbal, *examples]
     close = [*some(taught, len(taught) // 2), *3 * whole, *2 * verbal, *examples]
+    close += 3 * lessons.written_posts(recipe)
     settings = AccurateSettings(
         encoder=ENCODER, layers=6, tuned_layers=6, batch_size=32, learning_rate=3e-4
     )

@@ -18,7 +18,7 @@ from phraseme.lexicon.morphology import WordClass
 from phraseme.models.storage import Model
 from phraseme.reproduce.data import letters
 from phraseme.systems.scope import TARGET, Scope
-from scripts.accurate.annotate import annotated, kept_for_scoring
+from scripts.accurate.annotate import annotated, kept_for_scoring, post
 from scripts.accurate.course import Lesson, Use
 from scripts.ready import texts
 from scripts.ready.__main__ import home
@@ -28,6 +28,7 @@ from scripts.ready.recipe import HERE, Recipe
 from scripts.ready.review import place
 
 USES = Path(__file__).with_name("uses")
+POSTS = Path(__file__).with_name("posts.tsv")
 _LONGEST = 70
 _MATCH_CONTEXT, _IDIOM_CONTEXT, _CORPUS_CONTEXT = 7, 11, 9
 """How many words are kept on each side of what is labelled. Reading words is the whole cost."""
@@ -156,6 +157,13 @@ def written_uses(recipe: Recipe) -> list[Lesson]:
         if words := tuple(at for at, span in spans if not marked.isdisjoint(range(*span))):
             lessons.append(unmarked(sentence.forms, [Use(words, heading == "idiomatic", True)]))
     return short(lessons)
+
+
+def written_posts(english: Recipe) -> list[Lesson]:
+    """The corpora have no headlines, handles or names in lower case."""
+    splitter = fast_model(home(english)).splitters["en"]
+    posts = (post(text, "".join(answers), splitter) for text, *answers in texts.table(POSTS))
+    return short(lesson(each.forms, each.mwes) for each in posts)
 
 
 def magpie(data: Path) -> tuple[list[Lesson], list[Lesson]]:
