@@ -8,7 +8,7 @@ from phraseme.corpus import REJECTED, Mwe, Sentence
 from phraseme.decoding import Candidates, Judge, decode
 from phraseme.lexicon.dictionary import Dictionary
 from phraseme.lexicon.entries import identity
-from phraseme.lexicon.joining import score_matches, with_dictionary, with_users_list
+from phraseme.lexicon.joining import score_matches, with_dictionary, with_users_list, without_scraps
 from phraseme.lexicon.parts import Analyser
 from phraseme.lexicon.vetting import lacks_infinitive, phrasal_readings, vetted
 from phraseme.models.storage import Model
@@ -52,6 +52,8 @@ class Finder:
         parts, profile = self._analyse(sentences), self._morphology.profile
         if self._dictionary:
             found = score_matches(self._dictionary, parts, profile, min_score, judge)
+            if judge:
+                candidates = without_scraps(candidates, found, self._dictionary, parts)
             candidates = with_dictionary(candidates, found, self._dictionary, parts, min_score)
         if self._users:
             found = score_matches(self._users, parts, profile, min_score)

@@ -47,7 +47,7 @@ def test_the_judge_tells_an_idiom_from_its_literal_use(language, lemma, meant, l
     assert lemma in scores(tagger, meant) and lemma not in scores(tagger, literal)
 
     joins = tagger.model.system.joins
-    joins[language] = replace(joins[language], match_weights=(9, 0, 0, 0) * 2)
+    joins[language] = replace(joins[language], match_weights=(9, 0, 0, 0, 0) * 2)
     assert lemma in scores(tagger, literal)
 
 

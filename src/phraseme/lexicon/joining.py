@@ -61,9 +61,34 @@ def score_matches(
     entries, words, *others = zip(*groups or [_NO_MATCHES], strict=True)
     found = Scored(np.concatenate(entries), stack(words), *map(np.concatenate, others))
     if judge and dictionary.scorer:
-        is_figurative = dictionary.scorer.evidence["is_figurative"][found.entries] > 0
+        is_figurative = _is_figurative(found, dictionary)
         return replace(found, scores=judge(found.words, found.scores, is_figurative))
     return found
+
+
+def _is_figurative(found: Scored, dictionary: Dictionary) -> Flags:
+    if dictionary.scorer is None:
+        return np.zeros(len(found.entries), np.bool_)
+    return dictionary.scorer.evidence["is_figurative"][found.entries] > 0
+
+
+def without_scraps(
+    candidates: Candidates, found: Scored, dictionary: Dictionary, parts: Parts
+) -> Candidates:
+    """Links can join any words. What they make of a part of an idiom, or end with an article, is
+    no new expression."""
+    in_idiom, is_article = np.zeros((2, parts.word[-1] + 3), np.bool_)
+    in_idiom[found.words[_is_figurative(found, dictionary)]], in_idiom[-1] = True, False
+    is_article[parts.word] = True
+    is_article[parts.word[parts["word_class"] != WordClass.ARTICLE]] = False
+    is_scrap = in_idiom[candidates.words].any(1) | is_article[candidates.words.max(1, initial=0)]
+    is_unlisted = _is_new(candidates) & (rows_of(candidates.words, found.words) < 0)
+    return candidates[~(is_scrap & is_unlisted)]
+
+
+def _is_new(candidates: Candidates) -> Flags:
+    is_new: Flags = ~candidates.seen & (candidates.lemmas == "")
+    return is_new
 
 
 def with_dictionary(
@@ -79,8 +104,7 @@ def with_dictionary(
     seen expression keeps the corpus's words, so *au cours de* may be found in *au cours*.
     """
     margins = _log_odds(candidates.scores) - _log_odds(candidates.thresholds)
-    is_new = ~candidates.seen & (candidates.lemmas == "")
-    doubted = (margins < dictionary.new_margin) & is_new & (min_score is None)
+    doubted = (margins < dictionary.new_margin) & _is_new(candidates) & (min_score is None)
     if not len(found.entries):
         return candidates[~doubted]
     twins = _twins(found.words, candidates, margins, parts)

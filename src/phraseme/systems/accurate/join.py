@@ -56,10 +56,11 @@ class Pool:
 
 
 def match_evidence(links: Links, words: Ints, scores: Floats, is_figurative: Flags) -> Floats:
-    """(matches, 8): 1 and the log odds of the dictionary, the links and the `Links.uses`, for a
-    figurative entry, then any other."""
+    """(matches, 10): 1, the log odds of the dictionary, the links and the `Links.uses`, and the
+    words beyond three, for a figurative entry, then any other. A long match is seldom literal."""
     linked, uses = links.within(words)
-    return _by_kind(np.column_stack([_log_odds(scores, linked), uses]), is_figurative)
+    beyond = ((words >= 0).sum(1) - 3).clip(0).astype(np.float32)
+    return _by_kind(np.column_stack([_log_odds(scores, linked), uses, beyond]), is_figurative)
 
 
 def _log_odds(by_trees: Floats, by_links: Floats) -> Floats:
