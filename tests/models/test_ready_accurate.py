@@ -66,3 +66,22 @@ def test_a_sentence_is_tagged_the_same_whatever_comes_with_it():
 def test_a_users_list_still_counts():
     tagger = phraseme.load("nl", system="accurate", lexicon=["paarse fiets"])
     assert "paarse fiets" in scores(tagger, "Zij heeft twee paarse fietsen.")
+
+
+def test_no_scrap_of_an_idiom_is_left_when_the_judge_rejects_it():
+    tagger = phraseme.load("es", system="accurate")
+    text, joins = "Ese abrigo me costó un ojo de la cara.", tagger.model.system.joins
+    assert list(scores(tagger, text)) == ["costar un ojo de la cara"]
+
+    eager = replace(joins["es"], weights=(0, 1, 0, 4, 0, 1), doubts={})
+    joins["es"] = replace(eager, match_weights=(-20, 0, 0, 0, 0) * 2)
+    assert not [lemma for lemma in scores(tagger, text) if "ojo" in lemma]
+
+
+def test_a_doubt_lowers_only_the_new_expressions_of_its_category():
+    tagger = phraseme.load("en", system="accurate")
+    text, joins = "She gave up and moved to Port Zelmira.", tagger.model.system.joins
+    assert list(scores(tagger, text)) == ["give up", "Port Zelmira"]
+
+    joins["en"] = replace(joins["en"], doubts={"NAME": 20, "VPC.full": 20})
+    assert list(scores(tagger, text)) == ["give up"]

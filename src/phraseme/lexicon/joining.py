@@ -22,6 +22,7 @@ _PER_MEMBER = 0.3
 """Of two matches that share a word, the longer wins unless it scores this much less a member."""
 _SEEN_SHARE, _UNSEEN_SHARE = 0.5, 0.25
 """The system's say in the log odds of a match that it has scored too."""
+_VERBS = WordClass.AUXILIARY, WordClass.VERB, WordClass.VERB_OR_OTHER, WordClass.UNKNOWN
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,13 +76,16 @@ def _is_figurative(found: Scored, dictionary: Dictionary) -> Flags:
 def without_scraps(
     candidates: Candidates, found: Scored, dictionary: Dictionary, parts: Parts
 ) -> Candidates:
-    """Links can join any words. What they make of a part of an idiom, or end with an article, is
-    no new expression."""
-    in_idiom, is_article = np.zeros((2, parts.word[-1] + 3), np.bool_)
+    """Links can join any words. No new expression has a part of an idiom, ends with an article,
+    or is verbal without a verb."""
+    in_idiom, is_article, may_be_verb = np.zeros((3, parts.word[-1] + 3), np.bool_)
     in_idiom[found.words[_is_figurative(found, dictionary)]], in_idiom[-1] = True, False
     is_article[parts.word] = True
     is_article[parts.word[parts["word_class"] != WordClass.ARTICLE]] = False
-    is_scrap = in_idiom[candidates.words].any(1) | is_article[candidates.words.max(1, initial=0)]
+    may_be_verb[parts.word[np.isin(parts["word_class"], _VERBS)]] = True
+    words, verbal = candidates.words, np.fromiter(map(is_verbal, candidates.categories), np.bool_)
+    is_scrap = in_idiom[words].any(1) | is_article[words.max(1, initial=0)]
+    is_scrap |= verbal & ~may_be_verb[words].any(1)
     is_unlisted = _is_new(candidates) & (rows_of(candidates.words, found.words) < 0)
     return candidates[~(is_scrap & is_unlisted)]
 

@@ -19,7 +19,12 @@ from phraseme.text.lemmas import fold, is_headword, lemma_key, lemmatizer
 from phraseme.text.words import Splitter
 
 _LIKELY_VERB = 0.4
-_VERBHOOD = {WordClass.VERB: 1.0, WordClass.AUXILIARY: 1.0, WordClass.VERB_OR_OTHER: 0.5}
+_VERBHOOD = {
+    WordClass.VERB: 1.0,
+    WordClass.AUXILIARY: 1.0,
+    WordClass.VERB_OR_OTHER: 0.5,
+    WordClass.UNKNOWN: 0.01,
+}
 
 
 class Use(NamedTuple):

@@ -1,7 +1,7 @@
 """Joining the trees' candidates with the links', and learning how far to trust each."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -107,14 +107,18 @@ class Join:
     threshold: float
     match_weights: Sequence[float] = ()
     """Of `match_evidence`. Without them, a dictionary's matches keep their own scores."""
+    doubts: Mapping[str, float] = field(default_factory=dict)
+    """By category, what a new expression's log odds lose."""
 
     def judge(self, links: Links, words: Ints, scores: Floats, is_figurative: Flags) -> Floats:
         evidence = match_evidence(links, words, scores, is_figurative)
         return sigmoid(evidence @ np.array(self.match_weights, np.float32))
 
     def score(self, pool: Pool) -> Floats:
-        joined = sigmoid(pool.evidence() @ np.array(self.weights, np.float32))
-        return self.share * joined + (1 - self.share) * pool.trees
+        odds = pool.evidence() @ np.array(self.weights, np.float32)
+        for category, doubt in self.doubts.items():
+            odds[(pool.categories == category) & ~pool.seen & (pool.lemmas == "")] -= doubt
+        return self.share * sigmoid(odds) + (1 - self.share) * pool.trees
 
     def candidates(self, pool: Pool) -> Candidates:
         return Candidates(
