@@ -51,7 +51,11 @@ def save_links(network: Student, course: Course, folder: Path) -> None:
 
 def joins(languages: Sequence[str]) -> dict[str, Join]:
     stated = tomllib.loads(_JOINS.read_text("utf-8"))
-    return {code: Join(**stated["default"] | stated.get(code, {})) for code in languages}
+    settings = {code: dict(stated["default"]) for code in languages}
+    for names, table in stated.items():
+        for code in settings.keys() & names.split():
+            settings[code] |= table
+    return {code: Join(**own) for code, own in settings.items()}
 
 
 def card(course: Course, recipes: Sequence[Recipe]) -> Card:
