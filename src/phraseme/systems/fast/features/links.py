@@ -55,10 +55,10 @@ class PairKeys:
                     spacing = [s + factor * _SPACINGS[term.name](d) for d, s in enumerate(spacing)]
             self._spacing[i] = [value % 2**32 for value in spacing]
         self._between = [(i, factor) for i, factor in enumerate(between) if factor]
-        self._rounds = []
-        for terms in table.reshape(width, -1, 3):
-            used_by = rows_where(terms[:, 2] > 0) if self._rounds else np.arange(len(terms))
-            rows, shifts, factors = terms[used_by].T
+        self._rounds: list[tuple[Ints, Ints, Ints, Keys]] = []
+        for layer in table.reshape(width, -1, 3):
+            used_by = rows_where(layer[:, 2] > 0) if self._rounds else np.arange(len(layer))
+            rows, shifts, factors = layer[used_by].T
             self._rounds.append((used_by, rows, 1 + shifts, factors[:, None].astype(np.uint32)))
 
     def parts(self, words: Words) -> Keys:
