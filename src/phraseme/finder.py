@@ -70,7 +70,8 @@ class Finder:
         lemma = mwe.lemma or known
         if not lemma:
             use = headwords.use(sentence, mwe, morphology)
-            lemma = headwords.spell(use, self._splitter, morphology)
+            has_nouns = morphology.profile.capitalised_nouns and _capitals_count(sentence, mwe)
+            lemma = headwords.spell(use, self._splitter, morphology, keep_capitals=has_nouns)
         meanings = [own.meanings[n] for own in self._lists if (n := own.ids.get(lemma)) is not None]
         return Mwe(
             mwe.words,
@@ -99,12 +100,24 @@ class Finder:
         is_users = self._users is not None and mwe.lemma in self._users.ids
         if self._dictionary is None or is_users:
             return mwe
+        if self._is_new_separable_verb(sentence, mwe):
+            return replace(mwe, category="VPC.full")
         readings = phrasal_readings(sentence, mwe, self._morphology)
         ids, categories = self._dictionary.ids, self._dictionary.categories
         for headword in readings:
             if headword in ids and is_verbal(category := categories[ids[headword]]):
                 return replace(mwe, lemma=headword, category=category)
         return replace(mwe, lemma="", category="VPC.full") if readings else mwe
+
+    def _is_new_separable_verb(self, sentence: Sentence, mwe: Mwe) -> bool:
+        """Corpora count some as idioms, so a model does too."""
+        own = self._morphology.profile
+        return (
+            own.separable
+            and (mwe.category, len(mwe.words)) == ("VID", 2)
+            and sentence.forms[mwe.words[1]].lower() in own.particles
+            and not (mwe.lemma or self._headwords.known(sentence, mwe))
+        )
 
     def _accepted(self, sentence: Sentence, chosen: Mwe) -> Mwe | None:
         mwe = self.name(sentence, self._as_verb(sentence, chosen))
@@ -119,3 +132,10 @@ class Finder:
         if self._finds_names and not (mwe.seen or mwe.listed):
             return vetted(sentence, mwe, self._morphology)
         return mwe
+
+
+def _capitals_count(sentence: Sentence, mwe: Mwe) -> bool:
+    """Whether it has a word with a capital, and does not open a sentence or a quotation."""
+    before = sentence.forms[mwe.words[0] - 1] if mwe.words[0] else ""
+    is_inside = before.isalpha() or before == ","
+    return is_inside and any(sentence.forms[word].istitle() for word in mwe.words)

@@ -6,6 +6,7 @@ import pytest
 import phraseme
 from phraseme import models
 from phraseme.categories import LABELS
+from phraseme.finder import Finder
 from phraseme.languages import language_code
 from phraseme.models.storage import read_card
 
@@ -142,3 +143,14 @@ def test_a_higher_least_score_keeps_fewer(english):
     least = min(mwe.score for mwe in loose.mwes) + 0.001
     [strict] = english.using(min_score=least).tag(text)
     assert [mwe for mwe in loose.mwes if mwe.score >= least] == list(strict.mwes) != []
+
+
+def test_an_unlisted_german_headword_keeps_the_capitals_of_its_nouns():
+    finder = Finder(phraseme.load("de").model, "de")
+
+    def headword(text):
+        sentence = phraseme.Sentence.from_words(text.split())
+        return finder.name(sentence, phraseme.Mwe((3, 4, 5), "VID")).lemma
+
+    assert headword("Das hat ihm ein Zittern gemacht") == "ein Zittern machen"
+    assert headword("Sie rief : Ein Zittern gemacht").startswith("ein ")
