@@ -70,8 +70,8 @@ class Finder:
         lemma = mwe.lemma or known
         if not lemma:
             use = headwords.use(sentence, mwe, morphology)
-            has_nouns = morphology.profile.capitalised_nouns and _capitals_count(sentence, mwe)
-            lemma = headwords.spell(use, self._splitter, morphology, keep_capitals=has_nouns)
+            as_written = morphology.profile.capitalised_nouns and _capitals_count(sentence, mwe)
+            lemma = headwords.spell(use, self._splitter, morphology, keep_capitals=as_written)
         meanings = [own.meanings[n] for own in self._lists if (n := own.ids.get(lemma)) is not None]
         return Mwe(
             mwe.words,

@@ -82,7 +82,7 @@ def without_scraps(
     in_idiom[found.words[_is_figurative(found, dictionary)]], in_idiom[-1] = True, False
     is_article[parts.word] = True
     is_article[parts.word[parts["word_class"] != WordClass.ARTICLE]] = False
-    may_be_verb[parts.word[np.isin(parts["word_class"], _VERBS)]] = True
+    may_be_verb[parts.word[is_one_of(parts["word_class"], *_VERBS)]] = True
     words, verbal = candidates.words, np.fromiter(map(is_verbal, candidates.categories), np.bool_)
     is_scrap = in_idiom[words].any(1) | is_article[words.max(1, initial=0)]
     is_scrap |= verbal & ~may_be_verb[words].any(1)

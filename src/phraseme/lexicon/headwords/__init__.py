@@ -23,7 +23,7 @@ _VERBHOOD = {
     WordClass.VERB: 1.0,
     WordClass.AUXILIARY: 1.0,
     WordClass.VERB_OR_OTHER: 0.5,
-    WordClass.UNKNOWN: 0.01,
+    WordClass.UNKNOWN: 0.01,  # Only to break a tie with a pronoun or the like.
 }
 
 
